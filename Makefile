@@ -2,7 +2,10 @@
 
 PACKAGES = cmake ninja-build ccache clang-22 lld-22 liblld-22-dev llvm-22-dev libmlir-22-dev \
   mlir-22-tools llvm-22-tools libeigen3-dev librapidcheck-dev libcli11-dev nlohmann-json3-dev \
-  libfmt-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libamdhip64-dev
+  libfmt-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libamdhip64-dev libvulkan-dev \
+  glslang-tools spirv-tools
+# Where the programs look for it, under the build folder.
+LAVAPIPE = lib/tilecheck/lavapipe
 JOBS ?= $(shell nproc)
 # Flags for the campaign of `make fuzz`.
 FUZZ ?= --time 60s
@@ -10,13 +13,13 @@ FUZZ ?= --time 60s
 # Without this, ccache gives up on every file that uses the precompiled header.
 export CCACHE_SLOPPINESS = pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: fuzz test bench scorecard sanitize lint configure
+.PHONY: fuzz test bench scorecard sanitize lavapipe lint configure
 
-fuzz: configure
+fuzz: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck
 	build/bin/tilecheck fuzz $(FUZZ)
 
-test: configure
+test: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS)
 	ctest --preset default --parallel $(JOBS)
 
@@ -24,15 +27,19 @@ bench: configure
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck-bench
 	build/bin/tilecheck-bench
 
-scorecard: configure
+scorecard: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck-scorecard
 	build/bin/tilecheck-scorecard --out build/scorecard
 
 sanitize:
 	@scripts/install-packages $(PACKAGES) libclang-rt-22-dev
+	@scripts/install-lavapipe build-sanitize/$(LAVAPIPE)
 	cmake --preset sanitize
 	cmake --build --preset sanitize --parallel $(JOBS)
 	ctest --preset sanitize --parallel $(JOBS)
+
+lavapipe:
+	@scripts/install-lavapipe build/$(LAVAPIPE)
 
 lint: configure
 	@scripts/install-packages clang-format-22 clang-tidy-22 git python3-venv

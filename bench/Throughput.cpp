@@ -2,6 +2,7 @@
 // wave-instructions that each kernel of the suite executes.
 #include "cli/Inputs.h"
 #include "core/config/Paths.h"
+#include "fuzz/CheckKernel.h"
 #include "reports/Tally.h"
 
 #include <CLI/CLI.hpp>
@@ -21,7 +22,9 @@ constexpr std::array stages{
     StageName{"emulating", &StageTimes::run}, StageName{"oracle", &StageTimes::oracle},
 };
 
-Scope everyPath(std::vector<std::string> targets) { return {{}, std::move(targets), pathNames()}; }
+Scope everyPath(std::vector<std::string> targets) {
+  return {.targets = std::move(targets), .paths = pathNames()};
+}
 
 /// Returns the results, which mean something only if they are passes.
 std::vector<ResultRecord> measure(const std::string &title, const Cases &cases, int jobs) {
@@ -29,7 +32,7 @@ std::vector<ResultRecord> measure(const std::string &title, const Cases &cases, 
   Tally tally;
   StageTimes total;
   const Stopwatch watch;
-  checkInOrder(jobs, {}, cases.next, [&](const CheckOutcome &outcome) {
+  checkInOrder(checkKernel, jobs, {}, cases.next, [&](const CheckOutcome &outcome) {
     tally.add(outcome.record);
     if (outcome.record.verdict != Verdict::Declined)
       records.push_back(outcome.record);

@@ -1,17 +1,10 @@
 // The commands, each with its options as plain values. Only Main.cpp knows the flags.
 #pragma once
 
+#include "cli/common/ExitCode.h"
 #include "fuzz/Campaign.h"
 
 namespace tilecheck::cli {
-
-enum class ExitCode : uint8_t {
-  Clean = 0,
-  Findings = 1,
-  BadInput = 2,
-  /// The harness failed, checked nothing, or could not judge what was asked for by name.
-  NotChecked = 3,
-};
 
 /// For the commands that run kernels.
 struct RunOptions {
@@ -21,6 +14,10 @@ struct RunOptions {
   int shrinkSteps = 500;
   std::string out = "tilecheck-out";
   bool json = false;
+  /// "bundle" to write each kernel into `out`, and run none.
+  std::string emit;
+  /// What the summary must add.
+  std::string caveat;
 };
 
 ExitCode check(const std::vector<std::string> &inputs, const RunOptions &options);
@@ -38,6 +35,8 @@ struct CompileRequest {
 
 ExitCode compile(const CompileRequest &request, const Scope &scope);
 ExitCode list(const std::string &what, const std::string &subject, bool json);
+
+ExitCode doctor(const std::string &ireeBin, bool json);
 
 ExitCode emulate(const std::string &target, const std::vector<std::string> &command);
 

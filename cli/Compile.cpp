@@ -4,6 +4,7 @@
 #include "core/problem/Names.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/BuiltinSubject.h"
+#include "fuzz/external/SpirvTools.h"
 #include "reports/Files.h"
 
 #include <fmt/core.h>
@@ -43,8 +44,7 @@ void reportDeathsAsCrashes() {
     });
 }
 
-ExitCode emit(const CompileRequest &request, const Problem &problem,
-              const BuiltinSubject &subject) {
+ExitCode emit(const CompileRequest &request, const Problem &problem, BuiltinSubject &subject) {
   std::optional<std::string> output;
   std::vector<std::string> passes;
   CompileHooks hooks;
@@ -59,18 +59,22 @@ ExitCode emit(const CompileRequest &request, const Problem &problem,
       output = text;
     };
   reportDeathsAsCrashes();
-  const Compilation compilation = subject.compileKernel(problem, hooks);
-
-  if (const auto *failure = std::get_if<CompileFailure>(&compilation.outcome)) {
+  StageTimes times;
+  const std::optional<CheckerEvent> failure = subject.compile(problem, hooks, times);
+  const std::vector<std::byte> &code = subject.kernel().code;
+  if (request.emit == "asm" && !output && !code.empty())
+    output = disassembleSpirv(code);
+  if (failure) {
     // The IR from before the failure is what explains it.
     if (output)
       write(request, *output);
     fmt::print(stderr, "{}: {}\n", toString(failure->verdict), failure->message);
-    return ExitCode::Findings;
+    return isFinding(failure->verdict) ? ExitCode::Findings : ExitCode::NotChecked;
   }
   if (!request.afterPass.empty())
     entryNamed<std::string>(passes, request.afterPass, "pass", std::identity());
-  const std::vector<std::byte> &code = std::get<Kernel>(compilation.outcome).code;
+  if (request.emit == "bundle")
+    output = subject.bundle();
   return write(request, output.value_or(
                             std::string(reinterpret_cast<const char *>(code.data()), code.size())));
 }
@@ -82,20 +86,22 @@ ExitCode compile(const CompileRequest &request, const Scope &scope) {
     throw InputError("compile takes one target");
   if (!request.afterPass.empty() && request.emit != "mlir")
     throw InputError("--after goes with --emit mlir");
+  const bool isSpirv = targetNamed(scope.targets.front()).backend() == Backend::Spirv;
+  if (isSpirv ? request.emit == "llvm" || request.emit == "hsaco" : request.emit == "spirv")
+    throw InputError(
+        fmt::format("--emit {} is not for the target {}", request.emit, scope.targets.front()));
   const Problem problem = onlyProblem(request.input);
   if (request.emit == "mlir" && request.afterPass.empty())
     return write(request, writeMlir(problem));
 
   std::string reasons;
-  Request kernel = scope.common;
-  kernel.target = scope.targets.front();
-  for (const std::string &path : scope.paths) {
-    kernel.path = path;
+  for (const Request &kernel : requestsFor(scope, {problem})) {
     BuiltinSubject subject(kernel);
     const auto config = subject.configure(problem);
     if (std::holds_alternative<std::string>(config))
       return emit(request, problem, subject);
-    reasons += fmt::format("{} declined: {}\n", path, std::get<CheckerEvent>(config).message);
+    reasons +=
+        fmt::format("{} declined: {}\n", kernel.path, std::get<CheckerEvent>(config).message);
   }
   fmt::print(stderr, "{}", reasons);
   return ExitCode::NotChecked;

@@ -31,7 +31,9 @@ int runToEnd(std::vector<std::string> command) {
 } // namespace
 
 ExitCode emulate(const std::string &target, const std::vector<std::string> &command) {
-  targetNamed(target);
+  if (targetNamed(target).backend() != Backend::Amdgpu)
+    throw InputError(
+        fmt::format("the emulator runs only the code of AMD targets, and {} is none", target));
   // A file in memory, which goes when this process does.
   const std::string file =
       fmt::format("/proc/{}/fd/{}", getpid(), memfd_create("journal", MFD_CLOEXEC));

@@ -76,9 +76,10 @@ ExitCode explain(const std::string &input, const Scope &scope, bool json) {
       continue;
     for (const std::string &target : scope.targets) {
       Choices choices;
-      for (const std::string &path : scope.paths)
-        choices.emplace_back(
-            path, chooseConfig(each.problem, targetNamed(target), pathNamed(path), options));
+      for (const Request &request : scope.requests())
+        if (request.target == target)
+          choices.emplace_back(request.path, chooseConfig(each.problem, targetOf(request),
+                                                          pathNamed(request.path), options));
       (json ? printJson : printText)(each, target, choices);
       code = chosenOf(choices) ? code : ExitCode::NotChecked;
     }

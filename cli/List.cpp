@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 #include "core/config/Paths.h"
 #include "fuzz/faults/Fault.h"
+#include "fuzz/running/Gpus.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -10,6 +11,8 @@ namespace {
 
 std::string describe(const Target &target) {
   const Architecture &architecture = *target.architecture;
+  if (target.name == deviceTargetName)
+    return "the limits and the cooperative matrices of the Vulkan device at hand";
   if (target.chip)
     return fmt::format("{} with {} processors", architecture.name, target.chip->processors);
   return fmt::format("subgroups of {}, {} KiB of shared memory, {} intrinsics",
@@ -22,6 +25,9 @@ std::map<std::string_view, std::string> ownersOfIntrinsics() {
   for (const std::string &name : architectureNames())
     for (const Intrinsic &intrinsic : targetNamed(name).architecture->intrinsics)
       owners[intrinsic.name] += (owners[intrinsic.name].empty() ? "" : ", ") + name;
+  if (const std::string &limits = reportOn("vulkan").limits; !limits.empty())
+    for (const Intrinsic &matrix : targetNamed(deviceTargetName, limits).architecture->intrinsics)
+      owners[matrix.name] = deviceTargetName;
   return owners;
 }
 

@@ -1,5 +1,6 @@
 // The flags of every command, and the exit code of every error.
 #include "cli/Commands.h"
+#include "cli/common/Flags.h"
 #include "core/config/Paths.h"
 #include "core/problem/Errors.h"
 #include "fuzz/external/CommandSubject.h"
@@ -15,25 +16,6 @@
 namespace tilecheck::cli {
 namespace {
 
-/// Reads a number from the front of `text`, and leaves the rest there.
-template <typename Number>
-std::optional<Number> takeNumber(std::string_view &text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  text.remove_prefix(end - text.begin());
-  return error == std::errc{} ? std::optional(value) : std::nullopt;
-}
-
-double parseDuration(const char *flag, const std::string &text) {
-  static const std::map<std::string_view, double> units{
-      {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
-  std::string_view rest = text;
-  const std::optional<double> number = takeNumber<double>(rest);
-  if (!number || !(*number > 0) || !units.contains(rest))
-    throw InputError(fmt::format("{}: '{}' is not a duration such as 90s, 20m or 8h", flag, text));
-  return *number * units.at(rest);
-}
-
 void parseShard(const std::string &text, CampaignPlan &plan) {
   std::string_view rest = text;
   plan.shard = takeNumber<int32_t>(rest).value_or(-1);
@@ -44,12 +26,9 @@ void parseShard(const std::string &text, CampaignPlan &plan) {
     throw InputError(fmt::format("--shard: '{}' is not I/N, with I from 0 to N - 1", text));
 }
 
-/// Keeps the first of each name, and takes `defaults` if there is none.
-void settleList(std::vector<std::string> &names, std::vector<std::string> defaults) {
+void dropRepeats(std::vector<std::string> &names) {
   std::set<std::string> seen;
   std::erase_if(names, [&](const std::string &name) { return !seen.insert(name).second; });
-  if (names.empty())
-    names = std::move(defaults);
 }
 
 class CommandLine {
@@ -64,14 +43,12 @@ public:
     addReplay();
     addEmulate();
     addList();
+    addDoctor();
   }
 
   ExitCode run(int argc, char **argv) {
-    try {
-      app.parse(argc, argv);
-    } catch (const CLI::ParseError &error) {
-      return app.exit(error) == 0 ? ExitCode::Clean : ExitCode::BadInput;
-    }
+    if (const std::optional<ExitCode> code = parse(app, argc, argv))
+      return *code;
     if (app.get_subcommands().empty()) {
       fmt::print(stderr, "{}", app.help());
       return ExitCode::BadInput;
@@ -104,26 +81,13 @@ private:
     addNames(command, "--set", options.scope.common.settings,
              "A config choice, such as prefetch=true; see docs/configs.md")
         ->type_name("KEY=VALUE");
+    command.add_option(
+        "--vulkan-limits", options.scope.common.vulkanLimits,
+        "For the target vulkan: another device's, as tilecheck-run --describe prints them");
   }
 
   void addFaultFlag(CLI::App &command) {
     addNames(command, "--fault", options.scope.common.faults, "Plant a fault in the compiler");
-  }
-
-  void addLimitFlags(CLI::App &command) {
-    command
-        .add_option_function<std::string>(
-            "--timeout",
-            [&](const std::string &text) {
-              options.limits.seconds = parseDuration("--timeout", text);
-            },
-            "Time for each kernel (default 10m)")
-        ->type_name("DURATION");
-    command
-        .add_option("--memory", options.limits.memoryBytes, "Memory for each worker (default 8GiB)")
-        ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
-        ->check(CLI::Range(uint64_t{256} << 20, uint64_t{1} << 50).description(""))
-        ->type_name("SIZE");
   }
 
   static void addIreeFolderFlag(CLI::App &command, std::string &folder, const char *help) {
@@ -152,23 +116,24 @@ private:
   }
 
   void addRunFlags(CLI::App &command) {
-    addChoiceFlags(command, "every architecture");
+    addChoiceFlags(command, "every AMD architecture, and for fuzz the Vulkan targets too");
     addFaultFlag(command);
     addSubjectFlags(command);
-    command.add_option("--device", options.scope.common.device, "What runs the kernels")
-        ->capture_default_str();
+    command.add_option("--device", options.scope.common.device,
+                       "What runs the kernels: emulator, hip or vulkan (default by the target)");
+    command.add_option("--emit", options.emit, "Write bundles for tilecheck-run, and run nothing")
+        ->check(CLI::IsMember({"bundle"}));
     command.add_flag("--full", options.scope.common.full,
                      "Run every workgroup, even of problems past the work budget");
     command.add_option("--out", options.out, "The folder for findings and results")
         ->capture_default_str();
-    command.add_option("-j,--jobs", options.jobs, "Worker processes (default one for each core)")
-        ->check(CLI::Range(1, 1024).description(""));
+    addJobsFlag(command, options.jobs, "Worker processes (default one for each core)");
     command
         .add_option("--shrink-steps", options.shrinkSteps,
                     "Kernels to try in shrinking each finding")
         ->check(CLI::Range(0, 1000000).description(""))
         ->capture_default_str();
-    addLimitFlags(command);
+    addLimitFlags(command, options.limits);
     addJson(command);
   }
 
@@ -188,37 +153,47 @@ private:
         ->type_name("N");
   }
 
-  const Scope &scope(std::vector<std::string> defaultTargets,
-                     std::vector<std::string> defaultPaths) {
-    settleList(options.scope.targets, std::move(defaultTargets));
-    settleList(options.scope.paths, std::move(defaultPaths));
-    settleList(options.scope.common.faults, {});
-    options.scope.validate(options.limits.seconds);
-    return options.scope;
+  const Scope &scope(Purpose purpose) {
+    Scope &scope = options.scope;
+    for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
+      dropRepeats(*names);
+    if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
+      options.caveat = "the Vulkan targets were left out: " + leftOut;
+    scope.validate(options.limits.seconds);
+    if (purpose == Purpose::Campaign)
+      checkDevices(scope);
+    return scope;
   }
 
   /// For the commands that take the first path that applies.
   const Scope &oneChoice() {
-    std::vector<std::string> paths;
-    for (Path path : preferredPaths(optionsFrom(options.scope.common.settings)))
-      paths.emplace_back(toString(path));
-    return scope({"gfx942"}, paths);
+    Scope &given = options.scope;
+    auto isForVulkan = [](const std::string &path) {
+      return backendOf(pathNamed(path)) == Backend::Spirv;
+    };
+    if (given.targets.empty())
+      given.targets = {compileRequest.emit == "spirv" ||
+                               std::ranges::any_of(given.paths, isForVulkan)
+                           ? "vulkan"
+                           : "gfx942"};
+    if (given.paths.empty())
+      for (Path path : preferredPaths(optionsFrom(given.common.settings)))
+        given.paths.emplace_back(toString(path));
+    return scope(Purpose::Compiling);
   }
 
-  const RunOptions &runOptions() {
+  const RunOptions &runOptions(Purpose purpose) {
     Request &common = options.scope.common;
     if (common.subject == "iree")
       common.ireeBin = iree::findFolder(common.ireeBin);
-    std::vector<std::string> paths;
-    for (const PathName &path : pathsOf(common.subject))
-      paths.push_back(path.name);
-    scope(architectureNames(), paths);
+    options.scope.isForGpus = !options.emit.empty();
+    scope(options.emit.empty() ? purpose : Purpose::Compiling);
     return options;
   }
 
   void addCheck() {
     CLI::App &command = addCommand("check", "Check problems on every path that applies",
-                                   [&] { return check(inputs, runOptions()); });
+                                   [&] { return check(inputs, runOptions(Purpose::Checking)); });
     command.add_option("INPUT", inputs, "A .mlir or .problems file, a folder, or a problem's text")
         ->required();
     addSeed(command, options.scope.common.seed, "The seed of the input data (default 0)");
@@ -230,7 +205,7 @@ private:
       if (!plan.cases && !plan.seconds)
         plan.seconds = 60;
       options.scope.common.seed = plan.seed;
-      return fuzz(plan, runOptions());
+      return fuzz(plan, runOptions(Purpose::Campaign));
     });
     command
         .add_option_function<std::string>(
@@ -271,7 +246,7 @@ private:
         .add_option("INPUT", compileRequest.input, "A file with one problem, or a problem's text")
         ->required();
     command.add_option("--emit", compileRequest.emit, "What to write")
-        ->check(CLI::IsMember({"mlir", "llvm", "asm", "hsaco"}))
+        ->check(CLI::IsMember({"mlir", "llvm", "asm", "hsaco", "spirv", "bundle"}))
         ->capture_default_str();
     command.add_option("--after", compileRequest.afterPass,
                        "With --emit mlir: the IR after this pass, or after 'import'");
@@ -292,7 +267,7 @@ private:
                      "Leave out the faults that were planted");
     addIreeFolderFlag(command, replayRequest.ireeBin,
                       "Another IREE than the one that it was found in");
-    addLimitFlags(command);
+    addLimitFlags(command, options.limits);
     addJson(command);
   }
 
@@ -316,6 +291,15 @@ private:
     addJson(command);
   }
 
+  void addDoctor() {
+    CLI::App &command =
+        addCommand("doctor", "Show what works on this machine, and how to mend the rest",
+                   [&] { return doctor(options.scope.common.ireeBin, options.json); });
+    addIreeFolderFlag(command, options.scope.common.ireeBin,
+                      "The folder of iree-compile and iree-run-module (default from the PATH)");
+    addJson(command);
+  }
+
   CLI::App app{"Finds wrong GPU code for matmuls and convolutions, with or without a GPU.",
                "tilecheck"};
   std::map<const CLI::App *, std::function<ExitCode()>> actions;
@@ -332,19 +316,6 @@ private:
 } // namespace tilecheck::cli
 
 int main(int argc, char **argv) {
-  using tilecheck::cli::ExitCode;
-  auto fail = [](ExitCode code, const char *message) {
-    std::fprintf(stderr, "tilecheck: %s\n", message);
-    return static_cast<int>(code);
-  };
-  try {
-    const ExitCode code = tilecheck::cli::CommandLine().run(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout))
-      return fail(ExitCode::NotChecked, "cannot write to standard output");
-    return static_cast<int>(code);
-  } catch (const tilecheck::InputError &error) {
-    return fail(ExitCode::BadInput, error.what());
-  } catch (const std::exception &error) {
-    return fail(ExitCode::NotChecked, error.what());
-  }
+  return tilecheck::cli::exitCodeOf("tilecheck",
+                                    [&] { return tilecheck::cli::CommandLine().run(argc, argv); });
 }

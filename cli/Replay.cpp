@@ -1,5 +1,7 @@
-#include "cli/Run.h"
+#include "cli/Commands.h"
+#include "cli/common/Printing.h"
 #include "core/problem/ProblemText.h"
+#include "fuzz/CheckKernel.h"
 #include "reports/OutputFolder.h"
 
 namespace tilecheck::cli {
@@ -15,11 +17,11 @@ ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
   parseProblem(kernel.problem);
   makeSubject(kernel, options.limits.seconds);
 
-  const ResultRecord record = Worker(options.limits).check(kernel).record;
+  const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
   printResult(record, options.json);
   Tally tally;
   tally.add(record);
-  return exitCodeFor(tally, RunKind::Named);
+  return exitCodeFor(tally);
 }
 
 } // namespace tilecheck::cli

@@ -1,6 +1,7 @@
 #include "cli/Run.h"
 
 #include "cli/Progress.h"
+#include "cli/common/Printing.h"
 #include "fuzz/Cells.h"
 #include "fuzz/Triage.h"
 
@@ -9,17 +10,6 @@
 
 namespace tilecheck::cli {
 namespace {
-
-void printDetails(const ResultRecord &record) {
-  if (!record.request.settings.empty())
-    fmt::print("  set:     {}\n", fmt::join(record.request.settings, ","));
-  if (!record.config.empty())
-    fmt::print("  config:  {}\n", record.config);
-  fmt::print("  reason:  {}{}\n", record.reason,
-             record.trial.empty() || !record.checker.empty() ? ""
-                                                             : " (" + record.trial + " trial)");
-  fmt::print("{}", describeSites({record.verdict, "", record.site, record.otherSite}));
-}
 
 void printFinding(const Finding &finding, bool json) {
   if (json) {
@@ -71,17 +61,22 @@ public:
     progress.hide();
     if (kind == RunKind::Campaign)
       reportCoverage();
-    fmt::print(stderr, "{} kernel{} of {} judged {} in {:.1f} s: {}; {} finding{}{}\n",
+    fmt::print(stderr, "{} kernel{} of {} judged{} in {:.1f} s: {}; {} finding{}{}\n",
                tally.judged(), tally.judged() == 1 ? "" : "s", subjectName(),
                anyWatched || tally.judged() == 0 || options.scope.common.command.empty()
-                   ? "on the " + options.scope.common.device
-                   : "by their outputs alone",
+                   ? tally.devices()
+                   : " by their outputs alone",
                watch.seconds(), tally.toString(), findings, findings == 1 ? "" : "s",
                findings > 0 ? " in " + folder.path().string() : "");
+    if (!options.caveat.empty())
+      fmt::print(stderr, "{}\n", options.caveat);
     if (tally.count(Verdict::Declined) == results && firstDecline)
       fmt::print(stderr, "nothing was checked; {} declined on {}: {}\n", firstDecline->request.path,
                  firstDecline->request.target, firstDecline->reason);
-    return exitCodeFor(tally, kind);
+    if (kind == RunKind::Campaign && tally.failures() == 0 && tally.judged() > 0 &&
+        !tally.harnessFailed())
+      return ExitCode::Clean;
+    return exitCodeFor(tally);
   }
 
 private:
@@ -129,43 +124,11 @@ private:
 
 } // namespace
 
-void printResult(const ResultRecord &record, bool json) {
-  if (json) {
-    // Only a finding needs the text of the user's file.
-    Json fields = record;
-    fields.erase("mlir");
-    fmt::print("{}\n", toJsonText(fields));
-    return;
-  }
-  const Request &request = record.request;
-  const bool passed = record.verdict == Verdict::Pass;
-  fmt::print("{:<13} {:<8} {:<8} {}{}{}\n", toString(record.verdict), request.target, request.path,
-             request.source.empty() ? request.problem : request.source,
-             record.sampled ? " (sampled)" : "",
-             passed && record.termsCovered < 1
-                 ? fmt::format(" (exact trials met {:.2g}% of each sum's terms)",
-                               100 * record.termsCovered)
-                 : "");
-  for (const std::string &note : record.notes)
-    fmt::print("  note:    {}\n", note);
-  if (passed)
-    return;
-  if (!request.source.empty())
-    fmt::print("  problem: {}\n", request.problem);
-  printDetails(record);
-}
-
-ExitCode exitCodeFor(const Tally &tally, RunKind kind) {
-  if (tally.failures() > 0)
-    return ExitCode::Findings;
-  const bool incomplete = kind == RunKind::Named && tally.count(Verdict::Unsupported) > 0;
-  return incomplete || tally.harnessFailed() || tally.judged() == 0 ? ExitCode::NotChecked
-                                                                    : ExitCode::Clean;
-}
-
 ExitCode run(RunKind kind, const Cases &cases, const RunOptions &options) {
+  if (!options.emit.empty())
+    return writeBundles(cases, options);
   Runner runner(kind, cases, options);
-  checkInOrder(options.jobs, options.limits, cases.next,
+  checkInOrder(checkKernel, options.jobs, options.limits, cases.next,
                [&](const CheckOutcome &outcome) { runner.add(outcome.record); });
   return runner.finish();
 }

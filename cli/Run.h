@@ -15,9 +15,7 @@ enum class RunKind : uint8_t {
 
 ExitCode run(RunKind kind, const Cases &cases, const RunOptions &options);
 
-/// On standard output, with all that is known of a failure.
-void printResult(const ResultRecord &record, bool json);
-
-ExitCode exitCodeFor(const Tally &tally, RunKind kind);
+/// Compiles each kernel into a file under the folder `bundles` of `options.out`.
+ExitCode writeBundles(const Cases &cases, const RunOptions &options);
 
 } // namespace tilecheck::cli

@@ -26,3 +26,12 @@ find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h REQUIRED)
 add_library(deps::hip INTERFACE IMPORTED)
 target_include_directories(deps::hip INTERFACE ${HIP_INCLUDE_DIR})
 target_compile_definitions(deps::hip INTERFACE __HIP_PLATFORM_AMD__)
+
+# Vulkan's loader too is found at run time.
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h REQUIRED)
+find_program(GLSLANG glslangValidator REQUIRED)
+add_library(deps::vulkan INTERFACE IMPORTED)
+target_include_directories(deps::vulkan INTERFACE ${VULKAN_INCLUDE_DIR})
+target_compile_definitions(deps::vulkan INTERFACE VK_NO_PROTOTYPES)
+
+find_library(STATIC_ZLIB libz.a REQUIRED)

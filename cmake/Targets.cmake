@@ -36,3 +36,13 @@ function(tilecheck_reuse_mlir_header target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_compile_options(${target} PRIVATE -fPIC)
 endfunction()
+
+# tilecheck_shader(FILE ARRAY VARIABLE)
+# Compiles GLSL into ARRAY.inc, which defines that array of words, and puts its path in VARIABLE.
+function(tilecheck_shader file array variable)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${array}.inc)
+  add_custom_command(OUTPUT ${output} DEPENDS ${file}
+    COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 --vn ${array} -o ${output}
+      ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set(${variable} ${output} PARENT_SCOPE)
+endfunction()

@@ -3,8 +3,11 @@
 #include "core/config/ConfigText.h"
 #include "core/config/Verifier.h"
 
+#include "core/kernel/Bundle.h"
 #include "core/result/Stopwatch.h"
 #include "devices/emulator/Emulator.h"
+#include "fuzz/external/SpirvTools.h"
+#include "fuzz/running/Gpus.h"
 
 #include <fmt/core.h>
 
@@ -21,7 +24,7 @@ uint64_t instructionBudget(const Problem &problem, const Kernel &kernel) {
 } // namespace
 
 BuiltinSubject::BuiltinSubject(const Request &request, Checkers checkers)
-    : target(targetNamed(request.target)), path(pathNamed(request.path)),
+    : request(request), target(targetOf(request)), path(pathNamed(request.path)),
       options(optionsFrom(request.settings)), checkers(checkers) {
   for (const std::string &name : request.faults)
     plantedFaults.push_back(&faultNamed(name));
@@ -38,9 +41,10 @@ std::variant<std::string, CheckerEvent> BuiltinSubject::configure(const Problem 
   return toString(config);
 }
 
-Compilation BuiltinSubject::compileKernel(const Problem &problem, const CompileHooks &hooks) const {
+std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
+                                                    const CompileHooks &hooks, StageTimes &times) {
   if (const auto violation = options.verify ? verifyConfig(problem, target, config) : std::nullopt)
-    return {CompileFailure{violation->verdict, violation->message}};
+    return CheckerEvent{violation->verdict, violation->message};
   CompileOptions compileOptions{hooks};
   compileOptions.hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
     for (const Fault *fault : plantedFaults)
@@ -49,41 +53,56 @@ Compilation BuiltinSubject::compileKernel(const Problem &problem, const CompileH
     if (hooks.afterPass)
       hooks.afterPass(pass, module);
   };
-  Compilation compilation = compile(problem, target, config, compileOptions);
-  if (auto *kernel = std::get_if<Kernel>(&compilation.outcome))
-    for (const Fault *fault : plantedFaults)
-      if (fault->rewriteKernel)
-        fault->rewriteKernel(*kernel);
-  return compilation;
-}
-
-std::variant<Runnable, CheckerEvent>
-BuiltinSubject::build(const Problem &problem, const Artifacts &artifacts, StageTimes &times) {
-  // Each file is written at once, since the next pass may abort.
-  CompileHooks hooks;
-  int passes = 0;
-  if (artifacts.areWanted()) {
-    hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
-      artifacts.save(fmt::format("ir/{:02}-{}.mlir", passes++, pass), printIr(module));
-    };
-    hooks.onLlvmIr = [&](std::string_view text) { artifacts.save("kernel.ll", text); };
-    hooks.onAssembly = [&](std::string_view text) { artifacts.save("kernel.s", text); };
-  }
-  const Compilation compilation = compileKernel(problem, hooks);
+  Compilation compilation = tilecheck::compile(problem, target, config, compileOptions);
   times.mlir = compilation.times.mlirSeconds;
   times.llvm = compilation.times.llvmSeconds;
   times.link = compilation.times.linkSeconds;
   if (const auto *failure = std::get_if<CompileFailure>(&compilation.outcome))
     return CheckerEvent{failure->verdict, failure->message};
+  compiled = std::get<Kernel>(std::move(compilation.outcome));
+  for (const Fault *fault : plantedFaults)
+    if (fault->rewriteKernel)
+      fault->rewriteKernel(compiled);
+  return target.backend() == Backend::Spirv ? validateSpirv(compiled.code) : std::nullopt;
+}
 
-  const auto &kernel = std::get<Kernel>(compilation.outcome);
+std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
+                                                    const Artifacts &artifacts, StageTimes &times) {
+  if (!artifacts.areWanted())
+    return compile(problem, CompileHooks{}, times);
+  // Each file is written at once, since the next pass may abort.
+  CompileHooks hooks;
+  int passes = 0;
+  hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
+    artifacts.save(fmt::format("ir/{:02}-{}.mlir", passes++, pass), printIr(module));
+  };
+  hooks.onLlvmIr = [&](std::string_view text) { artifacts.save("kernel.ll", text); };
+  hooks.onAssembly = [&](std::string_view text) { artifacts.save("kernel.s", text); };
+  const std::optional<CheckerEvent> failure = compile(problem, hooks, times);
+  if (!compiled.code.empty() && target.backend() == Backend::Spirv)
+    artifacts.save("kernel.s", disassembleSpirv(compiled.code));
+  if (!failure)
+    artifacts.save(fmt::format("kernel{}", bundleExtension), bundle());
+  return failure;
+}
+
+std::string BuiltinSubject::bundle() const {
+  Request onGpu = request;
+  onGpu.device = target.backend() == Backend::Spirv ? "vulkan" : "hip";
+  return writeBundle({onGpu, toString(config), compiled});
+}
+
+std::variant<Runnable, CheckerEvent> BuiltinSubject::load(const Problem &problem, const Artifacts &,
+                                                          StageTimes &times) {
   const Stopwatch watch;
   const std::unique_ptr<Device> device =
-      makeEmulator({.maxInstructionsPerWave = instructionBudget(problem, kernel),
-                    .checked = checkers == Checkers::On});
-  Runnable runnable{device->load(kernel), device->traits()};
+      isEmulated(request)
+          ? makeEmulator({.maxInstructionsPerWave = instructionBudget(problem, compiled),
+                          .checked = checkers == Checkers::On})
+          : makeGpu(request.device);
+  std::variant<Runnable, CheckerEvent> loaded = loadOn(*device, compiled);
   times.load = watch.seconds();
-  return runnable;
+  return loaded;
 }
 
 } // namespace tilecheck

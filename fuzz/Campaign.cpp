@@ -11,17 +11,6 @@
 namespace tilecheck {
 namespace {
 
-std::vector<Request> expand(const Scope &scope, Request request) {
-  std::vector<Request> requests;
-  for (const std::string &target : scope.targets)
-    for (const std::string &path : scope.paths) {
-      request.target = target;
-      request.path = path;
-      requests.push_back(request);
-    }
-  return requests;
-}
-
 /// Takes the cases from `first` in steps of `step`, until `progressAt` the next is 1.
 Cases casesFrom(int64_t first, int64_t step,
                 std::function<std::vector<Request>(int64_t)> requestsOf,
@@ -44,20 +33,17 @@ Cases casesFrom(int64_t first, int64_t step,
 
 } // namespace
 
-void Scope::validate(double seconds) const {
-  for (const Request &request : expand(*this, common))
-    makeSubject(request, seconds);
-}
-
 std::vector<Request> requestsFor(const Scope &scope, const SourcedProblem &problem) {
-  Request request = scope.common;
-  request.problem = toString(problem.problem);
-  request.source = problem.source;
-  if (problem.file && isExternal(request)) {
-    request.function = problem.function;
-    request.function.text = *problem.file;
+  std::vector<Request> requests = scope.requests();
+  for (Request &request : requests) {
+    request.problem = toString(problem.problem);
+    request.source = problem.source;
+    if (problem.file && isExternal(request)) {
+      request.function = problem.function;
+      request.function.text = *problem.file;
+    }
   }
-  return expand(scope, request);
+  return requests;
 }
 
 Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems) {
@@ -72,10 +58,14 @@ Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems) {
 
 Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
   auto requestsOf = [=, explorer = Explorer(scope, plan.seed)](int64_t index) mutable {
-    return plan.explores
-               ? explorer.requestsOf(index)
-               : requestsFor(scope, {generateProblem(plan.seed, index, sizesFor(scope.common)),
-                                     fmt::format("case {}", index)});
+    if (plan.explores)
+      return explorer.requestsOf(index);
+    std::vector<Request> requests = scope.requests();
+    for (Request &request : requests) {
+      request.problem = toString(generateProblem(plan.seed, index, sizesFor(request)));
+      request.source = fmt::format("case {}", index);
+    }
+    return requests;
   };
   return casesFrom(
       plan.shard, plan.shards, std::move(requestsOf), [=, watch = Stopwatch()](int64_t index) {

@@ -1,22 +1,10 @@
 // The requests that a run makes, case by case.
 #pragma once
 
-#include "core/problem/Problem.h"
-#include "fuzz/WorkerPool.h"
+#include "fuzz/Scope.h"
+#include "fuzz/running/WorkerPool.h"
 
 namespace tilecheck {
-
-/// What is the same for every problem of a run.
-struct Scope {
-  /// Its problem, source, target and path are not read.
-  Request common;
-  std::vector<std::string> targets;
-  std::vector<std::string> paths;
-
-  /// Throws InputError, listing the choices, for a name that does not exist. The subject has
-  /// `seconds` to show that it works.
-  void validate(double seconds) const;
-};
 
 struct SourcedProblem {
   Problem problem;

@@ -22,35 +22,39 @@ std::vector<AimedCell> aimedCells(const Scope &scope) {
   std::vector<AimedCell> cells;
   if (isExternal(scope.common))
     return cells;
-  for (const std::string &targetName : scope.targets)
-    for (const std::string &pathName : scope.paths) {
-      const Target &target = targetNamed(targetName);
-      const Path path = pathNamed(pathName);
-      for (const Intrinsic &intrinsic : target.architecture->intrinsics)
-        if (path != Path::Generic &&
-            (path == Path::Mma ? intrinsic.blocks == 1 : !intrinsic.scaled))
-          cells.push_back({&target, path, findIntrinsic(intrinsic.name), intrinsic.input});
-      for (const ElementFormat &format : elementFormats())
-        if (path == Path::Generic && format.type != ElementType::F8E8M0FNU)
-          cells.push_back({&target, path, nullptr, format.type});
-    }
+  for (const Request &request : scope.requests()) {
+    const Target &target = targetOf(request);
+    const Path path = pathNamed(request.path);
+    if (backendOf(path) != target.backend())
+      continue;
+    for (const Intrinsic &intrinsic : target.architecture->intrinsics)
+      if (usesIntrinsic(path) && (path == Path::Mma ? intrinsic.blocks == 1 : !intrinsic.scaled))
+        cells.push_back({&target, path, findIntrinsic(intrinsic.name), intrinsic.input});
+    // Floats of 4 bits come only in scaled blocks, which are a loop too many for the tables.
+    for (const ElementFormat &format : elementFormats())
+      if (!usesIntrinsic(path) && format.type != ElementType::F8E8M0FNU &&
+          (format.bits >= 8 || path != Path::SpirvVectorize))
+        cells.push_back({&target, path, nullptr, format.type});
+  }
   return cells;
 }
 
 CellCounts::CellCounts(const Scope &scope) {
   for (const AimedCell &cell : aimedCells(scope)) {
-    cells[cellName(cell.target->name, toString(cell.path), inputName(cell.input))];
+    auto name = [&](std::string_view what) {
+      cells[cellName(cell.target->name, toString(cell.path), what)];
+    };
+    name(inputName(cell.input));
     if (cell.intrinsic)
-      cells[cellName(cell.target->name, toString(cell.path), cell.intrinsic->name)];
+      name(cell.intrinsic->name);
+    for (const TuningChoice &choice : tuningChoices())
+      for (std::string_view value : choice.values)
+        if (offers(cell.path, choice, value))
+          name(fmt::format("{}={}", choice.name, value));
   }
-  for (const std::string &target : scope.targets)
-    for (const std::string &path : scope.paths)
-      if (isExternal(scope.common))
-        cells[cellName(target, path, anyKernel)];
-      else
-        for (const TuningChoice &choice : tuningChoices())
-          for (std::string_view value : choice.values)
-            cells[cellName(target, path, fmt::format("{}={}", choice.name, value))];
+  for (const Request &request : scope.requests())
+    if (isExternal(request))
+      cells[cellName(request.target, request.path, anyKernel)];
 }
 
 void CellCounts::add(const ResultRecord &record) {

@@ -9,7 +9,7 @@
 
 namespace tilecheck {
 
-/// An intrinsic on a path of a target; or on `generic`, which has none, an input type.
+/// An intrinsic on a path of a target; or on a path that has none, an input type.
 struct AimedCell {
   const Target *target;
   Path path;

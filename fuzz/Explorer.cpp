@@ -29,7 +29,7 @@ std::vector<std::string> drawSettings(const Problem &problem, const Config &chos
         std::array{"seeds=default", "seeds=rdna4", "pad_conv=false"}[engine() % 3]);
   for (const TuningChoice &choice : tuningChoices()) {
     const std::string_view value = choice.values[1 + engine() % (choice.values.size() - 1)];
-    if (oneIn(choice.name == "split_k" ? 2 : 3))
+    if (oneIn(choice.name == "split_k" ? 2 : 3) && offers(chosen.path, choice, value))
       settings.push_back(fmt::format("{}={}", choice.name, value));
     if (!splitLoopOf(problem, optionsFrom(settings).tuning.splitK))
       settings.pop_back();
@@ -37,13 +37,18 @@ std::vector<std::string> drawSettings(const Problem &problem, const Config &chos
   return settings;
 }
 
-Aim aimOf(const AimedCell &cell) {
+Aim aimOf(const AimedCell &cell, bool prefersConvolution) {
   using enum ElementType;
   if (const Intrinsic *intrinsic = cell.intrinsic)
-    return {cell.input, intrinsic->accumulator, intrinsic->scaled, cell.path != Path::Mma,
+    return {cell.input, intrinsic->accumulator, intrinsic->scaled,
+            cell.path == Path::SpirvCoopmat ? prefersConvolution : cell.path != Path::Mma,
             intrinsic->blocks};
   const ElementType wideFloat = cell.input == F64 ? F64 : F32;
-  return {cell.input, isFloat(cell.input) ? wideFloat : I32, cell.input == F4E2M1FN};
+  return {.input = cell.input,
+          .accumulator = isFloat(cell.input) ? wideFloat : I32,
+          .scaled = cell.input == F4E2M1FN,
+          .convolution = cell.path == Path::SpirvVectorize && prefersConvolution,
+          .tiled = cell.path == Path::SpirvVectorize};
 }
 
 } // namespace
@@ -72,8 +77,8 @@ std::mt19937_64 Explorer::engineFor(uint64_t salt) const {
 }
 
 std::optional<Config> Explorer::noteConfig(const Problem &problem, const Request &request) {
-  const ConfigChoice choice = chooseConfig(problem, targetNamed(request.target),
-                                           pathNamed(request.path), optionsFrom(request.settings));
+  const ConfigChoice choice = chooseConfig(problem, targetOf(request), pathNamed(request.path),
+                                           optionsFrom(request.settings));
   const auto *config = std::get_if<Config>(&choice);
   if (!config)
     return std::nullopt;
@@ -87,7 +92,8 @@ std::optional<Config> Explorer::noteConfig(const Problem &problem, const Request
 
 std::optional<Problem> Explorer::aimAt(const AimedCell &cell, int64_t index) const {
   for (int attempt = 0; attempt < maxAttempts; ++attempt) {
-    Problem problem = generateProblem(seed, index, aimOf(cell), attempt);
+    Problem problem =
+        generateProblem(seed, index, aimOf(cell, engineFor(index)() % 3 != 0), attempt);
     if (std::holds_alternative<Config>(
             chooseConfig(problem, *cell.target, cell.path, {.intrinsic = cell.intrinsic})))
       return problem;
@@ -103,7 +109,7 @@ void Explorer::addVariants(const Problem &problem, const Request &request, uint6
   std::vector<std::pair<Request, Config>> eligible;
   if (chosen)
     eligible.emplace_back(request, *chosen);
-  for (const Intrinsic &intrinsic : targetNamed(request.target).architecture->intrinsics) {
+  for (const Intrinsic &intrinsic : targetOf(request).architecture->intrinsics) {
     const Request forced = withSettings(request, {fmt::format("intrinsic={}", intrinsic.name)});
     if (intrinsic.input != problem.lhs.type ||
         (chosen && chosen->intrinsic == findIntrinsic(intrinsic.name)))
@@ -135,8 +141,8 @@ std::vector<Request> Explorer::plan(int64_t index) {
   }
   if (!problem) {
     const int64_t number = cells.empty() ? index : index / 2;
-    problem = generateProblem(seed, number, sizesFor(scope.common));
     where.targets = {scope.targets[engineFor(index)() % scope.targets.size()]};
+    problem = generateProblem(seed, number, sizesFor(where.requests().front()));
   }
   std::vector<Request> requests;
   for (const Request &request : requestsFor(where, {*problem, fmt::format("case {}", index)}))

@@ -40,18 +40,21 @@ std::vector<PathName> pathsOf(std::string_view subject) {
   std::vector<PathName> paths;
   if (subject == "iree")
     for (const iree::Path &path : iree::paths())
-      paths.push_back({std::string(path.name), path.describe()});
+      paths.push_back({std::string(path.name), path.describe(),
+                       path.isForAmd() ? std::optional(Backend::Amdgpu) : std::nullopt});
   else
     for (Path path : allPaths())
-      paths.push_back({std::string(toString(path)), std::string(describe(path))});
+      paths.push_back({std::string(toString(path)), std::string(describe(path)), backendOf(path)});
   return paths;
 }
 
 std::unique_ptr<Subject> makeSubject(const Request &request, double seconds) {
   const std::vector<PathName> paths = pathsOf(request.subject);
-  checkName({"emulator"}, request.device, "device");
+  checkName({"emulator", "vulkan", "hip"}, request.device, "device");
   checkFlags(request);
-  targetNamed(request.target);
+  if ((targetOf(request).backend() == Backend::Spirv) != (request.device == "vulkan"))
+    throw InputError(fmt::format("--device {} cannot run the code of --target {}", request.device,
+                                 request.target));
   entryNamed<PathName>(paths, request.path, "path", &PathName::name);
   if (request.subject == "iree")
     return makeIreeSubject(request, seconds);

@@ -1,52 +1,47 @@
 // The compiler under test, set up for one Request.
 #pragma once
 
-#include "core/kernel/Device.h"
 #include "core/problem/Problem.h"
-#include "core/result/ResultRecord.h"
-#include "fuzz/Artifacts.h"
+#include "core/target/Target.h"
 #include "fuzz/generate/ProblemGenerator.h"
+#include "fuzz/running/Check.h"
+
+#include <variant>
 
 namespace tilecheck {
 
-/// Where the seconds went.
-struct StageTimes {
-  double mlir = 0, llvm = 0, link = 0, load = 0, oracle = 0, run = 0;
-};
-
-struct Runnable {
-  std::unique_ptr<LoadedKernel> kernel;
-  DeviceTraits traits;
-};
-
-/// The two steps are apart so that a compiler that dies has already said what it chose. An event in
-/// place of a result is the kernel's verdict, `declined` included.
+/// The steps are apart so that one that dies is known, and a compiler has already said what it
+/// chose. An event from any is the kernel's verdict, `declined` included.
 class Subject {
 public:
   virtual ~Subject() = default;
-
   /// Returns the config's text.
   virtual std::variant<std::string, CheckerEvent> configure(const Problem &problem) = 0;
-  virtual std::variant<Runnable, CheckerEvent>
-  build(const Problem &problem, const Artifacts &artifacts, StageTimes &times) = 0;
-  /// Adds what only `build` could learn.
+  virtual std::optional<CheckerEvent> compile(const Problem &problem, const Artifacts &artifacts,
+                                              StageTimes &times) = 0;
+  /// Adds what only `compile` could learn.
   virtual void describe(ResultRecord &) const {}
+  virtual std::variant<Runnable, CheckerEvent>
+  load(const Problem &problem, const Artifacts &artifacts, StageTimes &times) = 0;
 };
 
 /// Throws InputError if the request names a subject, device, target, path, setting, fault or
 /// program that does not exist. Programs that the subject runs may take `seconds` in all.
 std::unique_ptr<Subject> makeSubject(const Request &request, double seconds = 600);
 
-/// Whether the subject is another program. It is then given whole tensors, and chooses its own
-/// configs.
-inline bool isExternal(const Request &request) { return request.subject != "builtin"; }
+inline const Target &targetOf(const Request &request) {
+  return targetNamed(request.target, request.vulkanLimits);
+}
 inline Sizes sizesFor(const Request &request) {
-  return isExternal(request) ? Sizes::Modest : Sizes::SomeHuge;
+  return canSample(request) ? Sizes::SomeHuge : Sizes::Modest;
 }
 
 struct PathName {
   std::string name, description;
+  /// The only kind of target that it is for, if there is one.
+  std::optional<Backend> backend;
 };
+
 /// Throws InputError if there is no such subject.
 std::vector<PathName> pathsOf(std::string_view subject);
 

@@ -1,7 +1,8 @@
 // Turns failures into findings: the first of each signature is shrunk and given a folder.
 #pragma once
 
-#include "fuzz/Worker.h"
+#include "fuzz/CheckKernel.h"
+#include "fuzz/running/Worker.h"
 #include "reports/OutputFolder.h"
 
 #include <set>
@@ -13,7 +14,7 @@ public:
   /// `program` is the tilecheck that replay commands name.
   Triage(OutputFolder folder, const WorkerLimits &limits, int maxShrinkSteps,
          std::filesystem::path program)
-      : folder(std::move(folder)), worker(limits), maxShrinkSteps(maxShrinkSteps),
+      : folder(std::move(folder)), worker(checkKernel, limits), maxShrinkSteps(maxShrinkSteps),
         program(std::move(program)) {}
 
   /// Whether `record` is a failure of a kind that `investigate` has not been given.

@@ -18,7 +18,7 @@ public:
     const auto &[lhs, rhs] = sums.inputs;
     Summary init;
     init.add(inits);
-    whole = lhs.whole && rhs.whole && init.whole;
+    whole = lhs.whole && rhs.whole && init.whole && !traits.inexactMatrixUnit;
     productsExact = lhs.powersOfTwo || rhs.powersOfTwo;
     const double largest =
         static_cast<double>(problem.reductionSize()) * lhs.largest * rhs.largest + init.largest;

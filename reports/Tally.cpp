@@ -11,6 +11,17 @@ int64_t Tally::failures() const {
   return total;
 }
 
+std::string Tally::devices() const {
+  std::string text;
+  for (const auto &[name, kernels] : byDevice) {
+    text += text.empty() ? " on " : " and on ";
+    text += name.empty() ? "the emulator" : name + ", which has no race checker";
+    if (byDevice.size() > 1)
+      text += fmt::format(" ({})", kernels);
+  }
+  return text;
+}
+
 std::string Tally::toString() const {
   std::string text = fmt::format("{} pass", count(Verdict::Pass));
   if (sampledPasses > 0)

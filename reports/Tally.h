@@ -12,6 +12,9 @@ class Tally {
 public:
   void add(const ResultRecord &record) {
     ++counts[record.verdict];
+    if (record.verdict == Verdict::Pass || isFinding(record.verdict))
+      if (record.request.device == "emulator" || !record.deviceName.empty())
+        ++byDevice[record.deviceName];
     harnessBroke |= record.harnessFailed;
     sampledPasses += record.sampled && record.verdict == Verdict::Pass;
   }
@@ -26,9 +29,13 @@ public:
 
   /// Such as "40 pass (3 sampled), 2 mismatch, 19 declined".
   std::string toString() const;
+  /// Where kernels were judged, such as " on the emulator". Empty if nowhere.
+  std::string devices() const;
 
 private:
   std::map<Verdict, int64_t> counts;
+  /// The emulator has the empty name.
+  std::map<std::string, int64_t> byDevice;
   int64_t sampledPasses = 0;
   bool harnessBroke = false;
 };

@@ -13,8 +13,10 @@ namespace {
 constexpr int shrinkSteps = 500;
 
 Scope scopeOf(const Quarry &quarry, std::vector<std::string> targets, uint64_t seed) {
-  Scope scope{
-      {.faults = {std::string(quarry.fault->name)}, .seed = seed}, std::move(targets), pathNames()};
+  Scope scope{{.device = "", .faults = {std::string(quarry.fault->name)}, .seed = seed},
+              std::move(targets)};
+  completeScope(scope, Purpose::Campaign);
+  checkDevices(scope);
   if (!quarry.verifies)
     scope.common.settings = {"verify=false"};
   return scope;
@@ -23,8 +25,8 @@ Scope scopeOf(const Quarry &quarry, std::vector<std::string> targets, uint64_t s
 } // namespace
 
 Hunt hunt(const Quarry &quarry, uint64_t seed, const OutputFolder &folder) {
-  const Cases cases = campaignCases(scopeOf(quarry, architectureNames(), seed), {.seed = seed});
-  Worker worker({});
+  const Cases cases = campaignCases(scopeOf(quarry, {}, seed), {.seed = seed});
+  Worker worker(checkKernel, {});
   Hunt result;
   while (result.kernels < maxKernels && !result.finding) {
     const ResultRecord record = worker.check(cases.next().value()).record;
@@ -43,7 +45,10 @@ Hunt hunt(const Quarry &quarry, uint64_t seed, const OutputFolder &folder) {
 }
 
 bool fixedShapesCatch(const Quarry &quarry, const std::string &suite) {
-  const Cases cases = listedCases(scopeOf(quarry, {"gfx942", "gfx1201"}, 1), cli::readInput(suite));
+  using Names = std::vector<std::string>;
+  const Names targets =
+      quarry.fault->home == Backend::Spirv ? Names{"adreno", "mali"} : Names{"gfx942", "gfx1201"};
+  const Cases cases = listedCases(scopeOf(quarry, targets, 1), cli::readInput(suite));
   while (const std::optional<Request> request = cases.next())
     if (sightOf(Method::SmallIntegers, *request) == Sight::Caught)
       return true;

@@ -5,7 +5,7 @@
 #include "cli/Inputs.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/WorkerPool.h"
+#include "fuzz/running/WorkerPool.h"
 #include "reports/Files.h"
 
 #include <CLI/CLI.hpp>

@@ -4,8 +4,8 @@
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/BuiltinSubject.h"
-#include "fuzz/CheckKernel.h"
-#include "fuzz/TrialIo.h"
+#include "fuzz/running/TrialIo.h"
+#include "fuzz/running/Trials.h"
 #include "oracle/AllowedResults.h"
 #include "oracle/Noise.h"
 #include "oracle/SampledTrial.h"
@@ -44,9 +44,11 @@ public:
     if (std::holds_alternative<CheckerEvent>(subject.configure(problem)))
       return false;
     StageTimes times;
-    const auto built = subject.build(problem, {}, times);
-    if (std::holds_alternative<CheckerEvent>(built))
+    if (subject.compile(problem, CompileHooks{}, times))
       return true;
+    const auto built = subject.load(problem, {}, times);
+    if (std::holds_alternative<CheckerEvent>(built))
+      return false;
     const RunOutcome outcome = run(*std::get<Runnable>(built).kernel);
     if (!outcome.events.empty())
       return isFinding(outcome.events.front().verdict);
@@ -63,7 +65,7 @@ private:
   /// A whole output comes back as one piece.
   RunOutcome run(LoadedKernel &kernel) const {
     const auto data = oracle::makeSampledTrial(problem, TrialKind::Bounded, inputs, traits);
-    if (isPastWorkBudget(problem))
+    if (canSample(request) && isPastWorkBudget(problem))
       return kernel.runSample(lazyInputsOf(problem, *data), request.seed, 0);
     std::vector<Tensor> tensors;
     for (const NamedOperand &input : problem.inputs()) {

@@ -3,6 +3,7 @@
 
 #include <mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h>
 #include <mlir/Dialect/LLVMIR/ROCDLDialect.h>
+#include <mlir/Dialect/SPIRV/IR/SPIRVDialect.h>
 #include <mlir/Tools/mlir-opt/MlirOptMain.h>
 #include <mlir/Transforms/Passes.h>
 
@@ -11,7 +12,7 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<TileDialect, affine::AffineDialect, amdgpu::AMDGPUDialect, arith::ArithDialect,
                   func::FuncDialect, gpu::GPUDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
-                  memref::MemRefDialect, ROCDL::ROCDLDialect, scf::SCFDialect,
+                  memref::MemRefDialect, ROCDL::ROCDLDialect, scf::SCFDialect, spirv::SPIRVDialect,
                   tensor::TensorDialect, vector::VectorDialect>();
   registerTilingModels(registry);
   registerRocdlModels(registry);

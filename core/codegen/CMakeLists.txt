@@ -26,6 +26,8 @@ tilecheck_library(codegen
     passes/TileReduction.cpp
     passes/TileWorkgroups.cpp passes/Tiling.cpp passes/VectorizeAccesses.cpp
     amdgpu/CodeObject.cpp amdgpu/ConvertToRocdl.cpp amdgpu/LowerToAmdgpu.cpp amdgpu/MatrixOps.cpp
+    spirv/Binary.cpp spirv/ConvertToSpirv.cpp spirv/EmulateBf16.cpp spirv/Interface.cpp
+    spirv/LowerToSpirv.cpp
   PUBLIC tilecheck_config tilecheck_kernel
   PRIVATE tilecheck_mlir_scalars deps::mlir deps::lld)
 target_include_directories(tilecheck_codegen SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})

@@ -3,6 +3,9 @@
 #include "core/codegen/amdgpu/CodeObject.h"
 #include "core/codegen/import/Import.h"
 #include "core/codegen/passes/Passes.h"
+#include "core/codegen/spirv/Binary.h"
+#include "core/config/LoopNest.h"
+#include "core/config/VectorizeRules.h"
 #include "core/problem/Arithmetic.h"
 #include "core/result/Stopwatch.h"
 
@@ -35,6 +38,8 @@ constexpr std::array<MakePass, 15> functionPasses{
     createFoldGridPass,
 };
 constexpr std::array<MakePass, 2> amdgpuPasses{createLowerToAmdgpuPass, createConvertToRocdlPass};
+constexpr std::array<MakePass, 3> spirvPasses{createEmulateBf16Pass, createLowerToSpirvPass,
+                                              createConvertToSpirvPass};
 
 constexpr int64_t maxGridRows = 65535;
 
@@ -83,7 +88,7 @@ std::optional<CompileFailure> addLaunch(Kernel &kernel, func::FuncOp function,
           count.replaceSymbols(getAffineConstantExprs(sizes, count.getContext())))
           .getValue();
   const int64_t threads = *threadsOf(function);
-  const int64_t rows = ceilDiv(workgroups, maxThreadsAlongX / threads);
+  const int64_t rows = ceilDiv(workgroups, longestGridRow(function, threads));
   if (rows > maxGridRows)
     return CompileFailure{
         Verdict::Resource,
@@ -93,6 +98,8 @@ std::optional<CompileFailure> addLaunch(Kernel &kernel, func::FuncOp function,
   launch.workgroupCount[0] = ceilDiv(workgroups, rows);
   launch.workgroupCount[1] = rows;
   launch.workgroupSize[0] = threads;
+  if (const auto size = function->getAttrOfType<DenseI64ArrayAttr>(workgroupSizeName))
+    llvm::copy(size.asArrayRef(), launch.workgroupSize.begin());
   for (size_t buffer = 0; buffer < kernel.buffers.size(); ++buffer)
     launch.arguments.emplace_back(BufferArgument{buffer});
   for (int64_t size : sizes)
@@ -116,7 +123,8 @@ Outcome lower(const Problem &problem, const Target &target, const Config &config
   const ScopedDiagnosticHandler handler(&context,
                                         [&](Diagnostic &each) { addMessage(each.str()); });
 
-  const ImportedProblem imported = importProblem(context, problem, target, config);
+  const ImportedProblem imported = importProblem(
+      context, problem, target, withEveryLoop(sliceOf(problem, config.tuning.splitK), config));
   ModuleOp module = *imported.module;
   if (failed(verify(module)))
     return failure;
@@ -125,16 +133,29 @@ Outcome lower(const Problem &problem, const Target &target, const Config &config
   if (failed(runPasses(module, functionPasses, options)))
     return failure;
 
+  const bool isCooperative = config.path == Path::SpirvCoopmat;
   Kernel kernel{.architecture = std::string(target.architecture->name),
-                .buffers = buffersOf(problem, config)};
+                .buffers = buffersOf(problem, config),
+                .usesMatrixUnit = config.intrinsic != nullptr,
+                .subgroupSize = isCooperative ? static_cast<uint32_t>(config.subgroupSize) : 0};
   for (auto function : module.getOps<func::FuncOp>())
     if (std::optional<CompileFailure> tooLarge = addLaunch(kernel, function, imported.sizes))
       return *tooLarge;
   if (config.tuning.splitK > 1)
     kernel.launches.end()[-2].slices = config.tuning.splitK;
-  if (failed(runPasses(module, amdgpuPasses, options)) || failed(verify(module)))
+  const bool isSpirv = target.backend() == Backend::Spirv;
+  if (failed(
+          runPasses(module, isSpirv ? ArrayRef<MakePass>(spirvPasses) : amdgpuPasses, options)) ||
+      failed(verify(module)))
     return failure;
   times.mlirSeconds = watch.seconds();
+  if (isSpirv) {
+    FailureOr<std::vector<std::byte>> code = makeSpirvBinary(module);
+    if (failed(code))
+      return failure;
+    kernel.code = std::move(*code);
+    return kernel;
+  }
 
   if (llvm::Error error =
           makeCodeObject(*module.getOps<gpu::GPUModuleOp>().begin(), kernel.architecture,

@@ -11,7 +11,23 @@
 namespace tilecheck {
 
 /// In the order in which they are tried.
-enum class Path : uint8_t { Mma, DirectConv, Igemm, Generic };
+enum class Path : uint8_t {
+  Mma,
+  DirectConv,
+  Igemm,
+  Generic,
+  SpirvCoopmat,
+  SpirvVectorize,
+  SpirvPromote,
+  SpirvDistribute
+};
+
+constexpr Backend backendOf(Path path) {
+  return path >= Path::SpirvCoopmat ? Backend::Spirv : Backend::Amdgpu;
+}
+constexpr bool usesIntrinsic(Path path) {
+  return path < Path::Generic || path == Path::SpirvCoopmat;
+}
 
 /// How an access that may be out of range is kept from happening.
 enum class Bounds : uint8_t {
@@ -42,13 +58,14 @@ struct Tuning {
 };
 
 /// One entry for each loop of `Config::loopNest`; 0 means not tiled at that level.
+/// `spirv-vectorize` has shorter lists; see VectorizeRules.h.
 using TileSizes = std::vector<int64_t>;
 
 struct Config {
   Path path = Path::Generic;
   /// The loops that the lists below index. Each is one or more of the problem's loops, outermost
-  /// first, merged in row-major order. Only `igemm` merges or reorders any, and only reductions;
-  /// otherwise entry i is {i}.
+  /// first, merged in row-major order. Only implicit GEMMs merge or reorder any, and only
+  /// reductions; otherwise entry i is {i}.
   std::vector<std::vector<int>> loopNest;
 
   /// Null on a path that uses none. Its m runs along the last loop of the nest that indexes the

@@ -112,8 +112,8 @@ std::optional<TileSizes> convolutionPadding(const Problem &problem, const Convol
 
 } // namespace
 
-ConfigChoice chooseIgemmConfig(const Problem &problem, const Target &target,
-                               const ConfigOptions &options) {
+ConfigChoice implicitGemmOnIntrinsics(Path path, const Problem &problem, const Target &target,
+                                      const ConfigOptions &options) {
   const std::optional<Convolution> conv = matchConvolution(problem);
   if (!conv)
     return Decline{"not a convolution"};
@@ -127,7 +127,7 @@ ConfigChoice chooseIgemmConfig(const Problem &problem, const Target &target,
   std::pair last{indices.back(), lastLoopOf(*conv->filter)};
   if (filterLeft)
     std::swap(last.first, last.second);
-  const Config nest{.path = Path::Igemm,
+  const Config nest{.path = path,
                     .loopNest = mergedLoops(problem, *conv, indices),
                     .swapInputs = filterLeft == (conv->filter == &problem.rhs)};
   ConfigChoice choice = completeIntrinsicConfig(
@@ -136,6 +136,11 @@ ConfigChoice chooseIgemmConfig(const Problem &problem, const Target &target,
   if (auto *config = std::get_if<Config>(&choice); config && config->padding && options.padConv)
     config->paddingConv = convolutionPadding(problem, *conv, *config);
   return choice;
+}
+
+ConfigChoice chooseIgemmConfig(const Problem &problem, const Target &target,
+                               const ConfigOptions &options) {
+  return implicitGemmOnIntrinsics(Path::Igemm, problem, target, options);
 }
 
 } // namespace tilecheck

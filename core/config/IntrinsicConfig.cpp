@@ -93,12 +93,19 @@ bool isValid(const Schedule &schedule, const GemmShape &shape, const Target &tar
   const int64_t threads = threadsOf(schedule, target);
   auto copiesEvenly = [&](const PerLoop &fastest) {
     const int64_t loads = product(fastest) / (widestLoadBits / input.bits);
-    return loads % threads == 0 || threads % loads == 0;
+    return loads == 0 || loads % threads == 0 || threads % loads == 0;
   };
-  return copiesEvenly(shape.leftTransposed ? m : k) &&
+  // Cooperative sums reach the threads through shared memory.
+  const int64_t sumBytes =
+      schedule.intrinsic->family == IntrinsicFamily::Cooperative
+          ? formatOf(shape.accumulator).bytesOf(product(m) * product(n) * schedule.batchTile)
+          : 0;
+  return threads <= target.architecture->maxWorkgroupThreads &&
+         copiesEvenly(shape.leftTransposed ? m : k) &&
          copiesEvenly(shape.rightTransposed ? k : n) &&
-         sharedBytes(shape, k, (product(m) + product(n)) * schedule.batchTile,
-                     tuning.bankPadding) <= target.architecture->sharedMemoryBytes;
+         sumBytes + sharedBytes(shape, k, (product(m) + product(n)) * schedule.batchTile,
+                                tuning.bankPadding) <=
+             target.architecture->sharedMemoryBytes;
 }
 
 bool shrinkOnce(Schedule &schedule) {
@@ -209,7 +216,7 @@ ConfigChoice completeIntrinsicConfig(const Problem &problem, const Target &targe
                   .accumulator = problem.accumulator,
                   .leftTransposed = transposed.left,
                   .rightTransposed = transposed.right,
-                  .isConvolution = config.path != Path::Mma,
+                  .isConvolution = !isContraction(problem),
                   .isScaled = problem.scales.has_value(),
                   .hasDynamicInnerBatch = !batch.empty() && nest[batch.back()].dynamic};
   if (shape.isScaled)

@@ -67,4 +67,8 @@ inline bool isContraction(const Problem &problem) {
   return isProjection(problem.lhs) && isProjection(problem.rhs);
 }
 
+inline bool isImplicitGemm(const Problem &problem, Path path) {
+  return path == Path::Igemm || (path == Path::SpirvCoopmat && !isContraction(problem));
+}
+
 } // namespace tilecheck

@@ -15,6 +15,21 @@ ConfigChoice chooseGenericConfig(const Problem &problem, const Target &target,
 ConfigChoice chooseDirectConvConfig(const Problem &problem, const Target &target,
                                     const ConfigOptions &options);
 
+ConfigChoice chooseCoopmatConfig(const Problem &problem, const Target &target,
+                                 const ConfigOptions &options);
+ConfigChoice chooseVectorizeConfig(const Problem &problem, const Target &target,
+                                   const ConfigOptions &);
+ConfigChoice choosePromoteConfig(const Problem &problem, const Target &target,
+                                 const ConfigOptions &);
+ConfigChoice chooseDistributeConfig(const Problem &problem, const Target &target,
+                                    const ConfigOptions &);
+
+/// What `mma` and `igemm` do, for them and for `spirv-coopmat`.
+ConfigChoice contractionOnIntrinsics(Path path, const Problem &problem, const Target &target,
+                                     const ConfigOptions &options);
+ConfigChoice implicitGemmOnIntrinsics(Path path, const Problem &problem, const Target &target,
+                                      const ConfigOptions &options);
+
 /// A legal config with the same path, loop nest, intrinsic and tuning, as an autotuner might try.
 /// It is `config` itself if many draws give none.
 Config retileAtRandom(const Problem &problem, const Target &target, const Config &config,

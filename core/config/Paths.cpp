@@ -21,6 +21,16 @@ constexpr std::array pathEntries{
     PathEntry{Path::Igemm, "igemm", "convolutions as implicit GEMMs on those intrinsics",
               chooseIgemmConfig},
     PathEntry{Path::Generic, "generic", "every problem, in thread tiles", chooseGenericConfig},
+    PathEntry{Path::SpirvCoopmat, "spirv-coopmat",
+              "contractions and implicit GEMMs on Vulkan's cooperative matrices",
+              chooseCoopmatConfig},
+    PathEntry{Path::SpirvVectorize, "spirv-vectorize",
+              "matmuls and NHWC convolutions in Adreno's or Mali's tiles", chooseVectorizeConfig},
+    PathEntry{Path::SpirvPromote, "spirv-promote", "contractions on Vulkan, through shared memory",
+              choosePromoteConfig},
+    PathEntry{Path::SpirvDistribute, "spirv-distribute",
+              "every problem on Vulkan, one output element for each thread",
+              chooseDistributeConfig},
 };
 
 const PathEntry &entryOf(Path path) { return pathEntries[static_cast<size_t>(path)]; }
@@ -28,7 +38,9 @@ const PathEntry &entryOf(Path path) { return pathEntries[static_cast<size_t>(pat
 } // namespace
 
 std::span<const Path> allPaths() {
-  static constexpr std::array paths{Path::Mma, Path::DirectConv, Path::Igemm, Path::Generic};
+  static constexpr std::array paths{Path::Mma,          Path::DirectConv,     Path::Igemm,
+                                    Path::Generic,      Path::SpirvCoopmat,   Path::SpirvVectorize,
+                                    Path::SpirvPromote, Path::SpirvDistribute};
   return paths;
 }
 
@@ -55,11 +67,26 @@ std::vector<Path> preferredPaths(const ConfigOptions &options) {
   return paths;
 }
 
+bool offers(Path path, const TuningChoice &choice, std::string_view value) {
+  if (backendOf(path) == Backend::Amdgpu || value == choice.values.front())
+    return true;
+  // The rows of a cooperative matrix must start on multiples of 16 bytes.
+  if (path == Path::SpirvCoopmat && choice.name == "bank_padding")
+    return value == "16";
+  return choice.name != "bounds" && choice.name != "opt_level";
+}
+
 ConfigChoice chooseConfig(const Problem &problem, const Target &target, Path path,
                           const ConfigOptions &options) {
+  if (backendOf(path) != target.backend())
+    return Decline{backendOf(path) == Backend::Spirv ? "the path is for Vulkan targets"
+                                                     : "the path is for AMD targets"};
+  for (const TuningChoice &choice : tuningChoices())
+    if (!offers(path, choice, choice.get(options.tuning)))
+      return Decline{"the path does not offer that value of " + std::string(choice.name)};
   if (!splitLoopOf(problem, options.tuning.splitK))
     return Decline{"split_k divides no static reduction"};
-  if (options.intrinsic && path == Path::Generic)
+  if (options.intrinsic && !usesIntrinsic(path))
     return Decline{"an intrinsic is set, and this path uses none"};
   ConfigChoice choice =
       entryOf(path).choose(sliceOf(problem, options.tuning.splitK), target, options);

@@ -23,6 +23,9 @@ std::string_view describe(Path path);
 /// Throws InputError, listing the known names, if there is no such path.
 Path pathNamed(std::string_view name);
 
+/// Whether the path can make this tuning choice.
+bool offers(Path path, const TuningChoice &choice, std::string_view value);
+
 /// The path does not apply. The reason quotes no sizes or names, so that equal causes count as one.
 struct Decline {
   std::string reason;

@@ -1,6 +1,8 @@
 #include "core/config/PathRules.h"
+#include "core/config/VectorizeRules.h"
 #include "core/config/Verifier.h"
 
+#include <numeric>
 #include <random>
 
 namespace tilecheck {
@@ -28,7 +30,8 @@ public:
         config.reduction[loop] =
             role == LoopRole::Window ? 1 : pickFor(loop, units[loop], {1, 2, 3, 4, 8});
       } else {
-        shares[loop] = pickFor(loop, units[loop], {1, 1, 2, 3, 4});
+        shares[loop] =
+            config.path == Path::SpirvDistribute ? 1 : pickFor(loop, units[loop], {1, 1, 2, 3, 4});
         const int64_t count = config.intrinsic
                                   ? pickFor(loop, units[loop] * shares[loop], {1, 1, 2, 2, 3, 4})
                                   : pickFor(loop, shares[loop], {1, 2, 3, 4, 8, 16, 32});
@@ -37,9 +40,10 @@ public:
       }
       operations *= nest[loop].isReduction() ? config.reduction[loop] : shares[loop];
     }
+    const int64_t threads = backendOf(config.path) == Backend::Spirv ? 32 : config.subgroupSize;
     config.workgroupSize[0] =
-        config.subgroupSize * (config.intrinsic ? takers : pick({1, 1, 2, 4}));
-    if (!config.promote.empty())
+        config.intrinsic ? config.subgroupSize * takers : threads * pick({1, 1, 2, 4});
+    if (!config.promote.empty() && config.path != Path::SpirvCoopmat)
       config.promote =
           std::vector<std::vector<int>>{{0, 1}, {0, 1}, {0}, {1}, {}}[pick({0, 1, 2, 3, 4})];
     if (!config.intrinsic)
@@ -49,6 +53,21 @@ public:
     // A large intrinsic takes as many registers as several small ones.
     return operations *
            std::max(2, config.intrinsic->blocks * config.intrinsic->m * config.intrinsic->n / 64);
+  }
+
+  /// The same for `spirv-vectorize`, whose tiles must divide their loops.
+  int64_t retile(const VectorizedShape &shape, Config &config) {
+    const bool isMatmul = shape.kind == VectorizedKind::Matmul;
+    VectorizedTiling tiling{.threads = {1, 1, 1}};
+    for (size_t dim = 0; dim < 3; ++dim) {
+      const int64_t share = std::gcd(shape.sizes[dim], pick({1, 2, 3, 4, 4, 7, 8}));
+      const int64_t count =
+          isMatmul && dim == 2 ? 1 : std::gcd(shape.sizes[dim] / share, pick({1, 2, 3, 4, 8, 16}));
+      tiling.tile[dim] = share * count;
+      tiling.threads[isMatmul ? std::array{1, 0, 2}[dim] : 2 - dim] = count;
+    }
+    applyTiling(shape, tiling, config);
+    return elementCount(tiling.tile) / elementCount(tiling.threads) * (shape.channel < 0 ? 1 : 4);
   }
 
 private:
@@ -70,10 +89,16 @@ private:
 
 Config retileAtRandom(const Problem &problem, const Target &target, const Config &config,
                       int64_t seed) {
-  Retiler retiler(loopNestOf(sliceOf(problem, config.tuning.splitK), config), seed);
+  const Problem slice = sliceOf(problem, config.tuning.splitK);
+  Retiler retiler(loopNestOf(slice, config), seed);
+  auto retile = [&](Config &drawn) {
+    return config.path == Path::SpirvVectorize
+               ? retiler.retile(std::get<VectorizedShape>(matchVectorized(slice)), drawn)
+               : retiler.retile(drawn);
+  };
   for (int draw = 0; draw < maxDraws; ++draw)
     if (Config drawn = config;
-        retiler.retile(drawn) <= maxOperations && !verifyConfig(problem, target, drawn))
+        retile(drawn) <= maxOperations && !verifyConfig(problem, target, drawn))
       return drawn;
   return config;
 }

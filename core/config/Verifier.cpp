@@ -1,7 +1,7 @@
 #include "core/config/Verifier.h"
 
 #include "core/config/LoopNest.h"
-#include "core/config/Paths.h"
+#include "core/config/VectorizeRules.h"
 
 #include <fmt/format.h>
 
@@ -50,8 +50,8 @@ private:
         std::ranges::count(config.loopNest, std::vector<int>{}))
       return bad("the loop nest must hold each of the problem's {} loops once",
                  problem.loopCount());
-    if (config.path != Path::Igemm && config.loopNest != members)
-      return bad("only igemm merges or reorders loops");
+    if (!isImplicitGemm(problem, config.path) && config.loopNest != members)
+      return bad("only an implicit GEMM merges or reorders loops");
     for (const std::vector<int> &merged : config.loopNest)
       for (int loop : merged)
         if (merged.size() > 1 && (!problem.isReduction(loop) || problem.loops[loop].dynamic ||
@@ -71,7 +71,7 @@ private:
   }
 
   Finding checkLists() const {
-    if ((config.intrinsic == nullptr) != (config.path == Path::Generic))
+    if ((config.intrinsic != nullptr) != usesIntrinsic(config.path))
       return bad("path {} {} an intrinsic", toString(config.path),
                  config.intrinsic ? "cannot use" : "needs");
     const size_t loops = nest.size();
@@ -187,12 +187,13 @@ private:
 
   Finding checkPadding() const {
     const bool direct = config.path == Path::DirectConv;
-    if (config.paddingConv && !direct && (config.path != Path::Igemm || !config.padding))
-      return bad("padding_conv is for direct-conv, and for igemm with padding");
+    if (config.paddingConv && !direct && (!isImplicitGemm(problem, config.path) || !config.padding))
+      return bad("padding_conv is for direct-conv, and for implicit GEMMs with padding");
     if (config.padding && (direct || !config.intrinsic))
-      return bad("padding is for mma and igemm");
+      return bad("padding is for mma, igemm and spirv-coopmat");
     const std::optional<TileSizes> &padding = direct ? config.paddingConv : config.padding;
-    for (int loop = 0; config.intrinsic && loop < std::ssize(nest); ++loop) {
+    const bool needsWholeTiles = config.intrinsic || config.path == Path::SpirvVectorize;
+    for (int loop = 0; needsWholeTiles && loop < std::ssize(nest); ++loop) {
       const int64_t multiple = padding ? (*padding)[loop] : 0;
       if (multiple != 0 && multiple != tile(loop))
         return bad("loop {} is padded to {}, but its tile is {}", loop, multiple, tile(loop));
@@ -226,12 +227,19 @@ private:
 
   Finding checkPromotion() const {
     double bytes = 0;
+    if (config.path == Path::SpirvCoopmat) {
+      if (config.promote.size() != 2)
+        return bad(
+            "cooperative matrices are loaded from shared memory, so both inputs must be promoted");
+      bytes = volume([&](int loop) { return !nest[loop].isReduction(); }) *
+              formatOf(problem.accumulator).bits / 8;
+    }
     for (int input : config.promote) {
       if ((input != 0 && input != 1) || std::ranges::count(config.promote, input) > 1)
         return bad("promote lists each of 0 and 1 at most once, not {}",
                    fmt::join(config.promote, ","));
-      if (config.path == Path::Generic && !isContraction(problem))
-        return bad("generic promotes only true contractions, never convolutions");
+      if (!config.intrinsic && !isContraction(problem))
+        return bad("{} promotes only true contractions, never convolutions", toString(config.path));
       bytes += sharedBytes(input == 0 ? problem.lhs : problem.rhs, /*isScale=*/false);
       if (problem.scales)
         bytes +=
@@ -251,17 +259,39 @@ private:
   LoopNest nest;
 };
 
+/// What must hold before the lists of `spirv-vectorize` can be read.
+Finding checkShortLists(const Problem &problem, const Config &config) {
+  const auto match = matchVectorized(problem);
+  if (const auto *decline = std::get_if<Decline>(&match))
+    return bad("spirv-vectorize does not apply: {}", decline->reason);
+  const size_t entries = std::get<VectorizedShape>(match).loops.size();
+  if (config.workgroup.size() != entries || config.thread.size() != entries ||
+      !config.reduction.empty())
+    return bad("spirv-vectorize needs {} entries in workgroup and in thread, and no reduction",
+               entries);
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<ConfigViolation> verifyConfig(const Problem &problem, const Target &target,
                                             const Config &config) {
-  for (const TuningChoice &choice : tuningChoices())
-    if (const std::string value = choice.get(config.tuning);
-        !std::ranges::count(choice.values, value))
+  if (backendOf(config.path) != target.backend())
+    return bad("{} is no path of {}", toString(config.path), target.name);
+  for (const TuningChoice &choice : tuningChoices()) {
+    const std::string value = choice.get(config.tuning);
+    if (!std::ranges::count(choice.values, value))
       return bad("{} is {}, not one of {}", choice.name, value, fmt::join(choice.values, ", "));
+    if (!offers(config.path, choice, value))
+      return bad("{} does not offer {}={}", toString(config.path), choice.name, value);
+  }
   if (!splitLoopOf(problem, config.tuning.splitK))
     return bad("split_k is {}, which divides no static reduction", config.tuning.splitK);
-  return Verifier(sliceOf(problem, config.tuning.splitK), target, config).run();
+  const Problem slice = sliceOf(problem, config.tuning.splitK);
+  if (config.path == Path::SpirvVectorize)
+    if (Finding violation = checkShortLists(slice, config))
+      return violation;
+  return Verifier(slice, target, withEveryLoop(slice, config)).run();
 }
 
 } // namespace tilecheck

@@ -1,2 +1,1 @@
-add_library(tilecheck_kernel INTERFACE)
-target_link_libraries(tilecheck_kernel INTERFACE tilecheck_problem tilecheck_result)
+tilecheck_library(kernel SOURCES Bundle.cpp PUBLIC tilecheck_problem tilecheck_result PRIVATE ${STATIC_ZLIB})

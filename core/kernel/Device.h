@@ -58,8 +58,23 @@ public:
 
   virtual std::string_view name() const = 0;
   virtual DeviceTraits traits() const = 0;
+  /// Why the device cannot run the kernel, if that shows without trying.
+  virtual std::optional<CheckerEvent> refusalOf(const Kernel &) const { return std::nullopt; }
   /// Code that cannot be loaded gives a kernel whose every run reports why.
   virtual std::unique_ptr<LoadedKernel> load(const Kernel &kernel) = 0;
+};
+
+/// What a GPU's runtime offers on this machine.
+struct DeviceReport {
+  /// Why nothing can run on it, and how to mend that. Empty if it works.
+  std::string obstacle;
+  /// The GPU that is used and its driver, and the ones that are passed over.
+  std::string description;
+  std::vector<std::string> others;
+  /// For HIP.
+  std::string architecture;
+  /// For Vulkan: the text of its VulkanLimits, and its UUID in hexadecimal.
+  std::string limits, uuid;
 };
 
 } // namespace tilecheck

@@ -54,12 +54,16 @@ struct Launch {
 struct Kernel {
   /// The architecture, such as "gfx942".
   std::string architecture;
-  /// A linked AMDGPU code object.
+  /// A linked AMDGPU code object; or a SPIR-V module, for which buffer argument i is binding i of
+  /// set 0, and scalar argument i is the push constant at byte 8·i.
   std::vector<std::byte> code;
   /// For a Problem: its inputs in order, then its result, then any partial sums.
   std::vector<Buffer> buffers;
   /// Each finishes before the next starts.
   std::vector<Launch> launches;
+  bool usesMatrixUnit = false;
+  /// For SPIR-V: the size of subgroup that the code counts on, or 0.
+  uint32_t subgroupSize = 0;
 };
 
 } // namespace tilecheck

@@ -12,6 +12,10 @@ struct DeviceTraits {
   std::vector<std::string> checkers;
   /// Subnormal inputs or results may be taken as zero.
   bool flushesSubnormals = false;
+  /// A matrix instruction may round even sums of small whole numbers.
+  bool inexactMatrixUnit = false;
+  /// The GPU and its driver. Empty for the emulator.
+  std::string description;
 };
 
 } // namespace tilecheck

@@ -18,8 +18,11 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("sampled", record.sampled);
   visit("notes", record.notes);
   visit("checks", record.checks);
+  visit("device_name", record.deviceName);
   visit("wave_instructions", record.waveInstructions);
   visit("source", record.request.source);
+  visit("vulkan_limits", record.request.vulkanLimits);
+  visit("bundle", record.request.bundle);
   visit("set", record.request.settings);
   visit("faults", record.request.faults);
   visit("full", record.request.full);
@@ -68,6 +71,8 @@ void to_json(Json &json, const ResultRecord &record) {
   });
   if (!record.checks.empty())
     json["terms_covered"] = record.termsCovered;
+  if (!record.deviceName.empty())
+    json["race_checked"] = false;
   if (record.site)
     json["site"] = *record.site;
   if (record.otherSite)

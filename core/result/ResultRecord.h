@@ -18,6 +18,8 @@ struct Request {
   std::string subject = "builtin";
   std::string device = "emulator";
   std::string target;
+  /// For the target "vulkan": the text of its limits.
+  std::string vulkanLimits;
   std::string path;
   /// Each is KEY=VALUE.
   std::vector<std::string> settings;
@@ -37,6 +39,8 @@ struct Request {
   GivenFunction function;
   /// Of `ResultRecord::code`: what other paths have given, and need not be run again.
   std::vector<std::string> knownCode;
+  /// The file that holds the kernel, if it is compiled on one machine and run on another.
+  std::string bundle;
 
   bool operator==(const Request &) const = default;
 };
@@ -61,6 +65,8 @@ struct ResultRecord {
   std::vector<std::string> notes;
   /// The device's checkers and the kinds of trial that were run.
   std::vector<std::string> checks;
+  /// The GPU and its driver, unless it ran on the emulator.
+  std::string deviceName;
   double termsCovered = 1;
   /// In the first run.
   uint64_t waveInstructions = 0;

@@ -1,1 +1,1 @@
-tilecheck_library(target SOURCES Target.cpp PUBLIC tilecheck_problem)
+tilecheck_library(target SOURCES Target.cpp VulkanLimits.cpp PUBLIC tilecheck_problem)

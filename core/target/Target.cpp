@@ -2,6 +2,9 @@
 
 #include "core/problem/Names.h"
 #include "core/target/Intrinsics.h"
+#include "core/target/VulkanLimits.h"
+
+#include <map>
 
 namespace tilecheck {
 namespace {
@@ -16,9 +19,15 @@ constexpr std::array seedTables{
               .matmul = {{{2, 2, 2048}, {4, 4, 1024}, {8, 16, 1024}}},
               .convolution = {{{2, 2, 1024}, {8, 4, 1024}, {8, 8, 1024}}},
               .scaledMatmul = scaledSeeds},
+    // The sums pass through shared memory too, of which there may be only 16 KiB.
+    SeedTable{.name = "vulkan",
+              .matmul = {{{2, 2, 256}, {4, 4, 512}, {4, 4, 512}}},
+              .convolution = {{{2, 2, 256}, {4, 4, 256}, {4, 4, 256}}},
+              .scaledMatmul = scaledSeeds},
 };
 constexpr const SeedTable *defaultSeeds = &seedTables.front();
-constexpr const SeedTable *rdna4Seeds = &seedTables.back();
+constexpr const SeedTable *rdna4Seeds = &seedTables[1];
+constexpr const SeedTable *vulkanSeeds = &seedTables.back();
 
 constexpr Architecture gfx908{"gfx908", 64, 64 << 10, 1024, intrinsics::cdna1, defaultSeeds};
 constexpr Architecture gfx90a{"gfx90a", 64, 64 << 10, 1024, intrinsics::cdna2, defaultSeeds};
@@ -27,6 +36,26 @@ constexpr Architecture gfx950{"gfx950", 64, 160 << 10, 1024, intrinsics::cdna4, 
 constexpr Architecture gfx1100{"gfx1100", 32, 64 << 10, 1024, intrinsics::rdna3, defaultSeeds};
 constexpr Architecture gfx1201{"gfx1201", 32, 64 << 10, 1024, intrinsics::rdna4, rdna4Seeds};
 
+constexpr Architecture onVulkan(std::string_view name, int subgroupSize, int64_t sharedBytes,
+                                int64_t threads, std::span<const Intrinsic> matrices = {}) {
+  return {name, subgroupSize, sharedBytes, threads, matrices, vulkanSeeds, false, Backend::Spirv};
+}
+
+constexpr Architecture adreno = onVulkan("adreno", 64, 32 << 10, 1024);
+constexpr Architecture mali = onVulkan("mali", 16, 32 << 10, 512);
+constexpr Architecture leastVulkan = onVulkan(deviceTargetName, 1, 16 << 10, 128);
+
+struct DeviceTarget {
+  explicit DeviceTarget(VulkanLimits given)
+      : limits(std::move(given)),
+        architecture(onVulkan(deviceTargetName, limits.subgroupSize, limits.sharedBytes,
+                              limits.threads, limits.matrices)) {}
+
+  VulkanLimits limits;
+  Architecture architecture;
+  Target target{deviceTargetName, &architecture};
+};
+
 constexpr std::array allTargets{
     Target{"gfx908", &gfx908},
     Target{"gfx90a", &gfx90a},
@@ -34,6 +63,9 @@ constexpr std::array allTargets{
     Target{"gfx950", &gfx950},
     Target{"gfx1100", &gfx1100},
     Target{"gfx1201", &gfx1201},
+    Target{"adreno", &adreno},
+    Target{"mali", &mali},
+    Target{deviceTargetName, &leastVulkan},
     Target{"mi100", &gfx908, Chip{120, 1.23, 46.1, 184.6, 184.6}},
     Target{"mi210", &gfx90a, Chip{104, 1.6, 45.3, 181, 181}},
     Target{"mi250", &gfx90a, Chip{208, 3.2, 90.5, 362.1, 362.1}},
@@ -74,15 +106,19 @@ const SeedTable &seedsNamed(std::string_view name) {
 
 std::span<const Target> targets() { return allTargets; }
 
-std::vector<std::string> architectureNames() {
+std::vector<std::string> architectureNames(Backend backend) {
   std::vector<std::string> names;
   for (const Target &target : allTargets)
-    if (!target.chip)
+    if (!target.chip && target.backend() == backend)
       names.emplace_back(target.name);
   return names;
 }
 
-const Target &targetNamed(std::string_view name) {
+const Target &targetNamed(std::string_view name, std::string_view vulkanLimits) {
+  static std::map<std::string, DeviceTarget> devices;
+  if (name == deviceTargetName && !vulkanLimits.empty())
+    return devices.try_emplace(std::string(vulkanLimits), parseVulkanLimits(vulkanLimits))
+        .first->second.target;
   return entryNamed(targets(), name, "target", &Target::name);
 }
 
@@ -91,7 +127,7 @@ const Intrinsic *findIntrinsic(std::string_view name) {
     for (const Intrinsic &intrinsic : target.architecture->intrinsics)
       if (intrinsic.name == name)
         return &intrinsic;
-  return nullptr;
+  return findCooperativeMatrix(name);
 }
 
 } // namespace tilecheck

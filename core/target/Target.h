@@ -12,7 +12,11 @@
 namespace tilecheck {
 
 /// Instructions of one family lay their operands out over the lanes by one rule.
-enum class IntrinsicFamily : uint8_t { Mfma, WmmaRdna3, WmmaRdna4 };
+/// That of a cooperative matrix is the driver's secret.
+enum class IntrinsicFamily : uint8_t { Mfma, WmmaRdna3, WmmaRdna4, Cooperative };
+
+/// The kind of code that a target takes.
+enum class Backend : uint8_t { Amdgpu, Spirv };
 
 /// A matrix instruction: D[m×n] = A[m×k] · B[k×n] + C, computed by one subgroup.
 struct Intrinsic {
@@ -47,11 +51,11 @@ struct SeedTable {
   std::array<Seed, 3> scaledMatmul;
 };
 
-/// Throws InputError, listing the known names, unless `name` is "default" or "rdna4".
+/// Throws InputError, listing the known names, unless `name` is "default", "rdna4" or "vulkan".
 const SeedTable &seedsNamed(std::string_view name);
 
 struct Architecture {
-  /// LLVM's processor name, such as "gfx942".
+  /// For AMD, LLVM's processor name, such as "gfx942".
   std::string_view name;
   int subgroupSize;
   int64_t sharedMemoryBytes;
@@ -61,6 +65,7 @@ struct Architecture {
   const SeedTable *seeds;
   /// Large matmuls get more tiles for each subgroup, while that keeps the processors busy.
   bool boostsLargeMatmuls = false;
+  Backend backend = Backend::Amdgpu;
 };
 
 struct Chip {
@@ -78,15 +83,22 @@ struct Target {
   std::string_view name;
   const Architecture *architecture;
   std::optional<Chip> chip = std::nullopt;
+
+  Backend backend() const { return architecture->backend; }
 };
 
 std::span<const Target> targets();
 /// The targets that are not chips.
-std::vector<std::string> architectureNames();
+std::vector<std::string> architectureNames(Backend backend = Backend::Amdgpu);
+
+/// The target that takes its limits from a device.
+inline constexpr std::string_view deviceTargetName = "vulkan";
 /// Throws InputError, listing the known names, if there is no such target.
-const Target &targetNamed(std::string_view name);
-/// Null if no architecture has it. A name always gives the same pointer, which is the one in
-/// configs.
+/// `vulkanLimits`, the text of a VulkanLimits, serves only the target "vulkan", which without them
+/// has the least that Vulkan promises.
+const Target &targetNamed(std::string_view name, std::string_view vulkanLimits = {});
+/// Null if no architecture has it, and it is no cooperative matrix's. A name always gives the same
+/// pointer, which is the one in configs.
 const Intrinsic *findIntrinsic(std::string_view name);
 
 } // namespace tilecheck

@@ -1,5 +1,5 @@
 // HIP's calls on devices, contexts and errors.
-#include "devices/standin/LaterProperties.h"
+#include "devices/hip/LaterProperties.h"
 #include "devices/standin/Runtime.h"
 
 #include <fmt/core.h>
@@ -12,6 +12,7 @@
 
 using namespace tilecheck;
 using namespace tilecheck::standin;
+using hip::LaterProperties;
 
 namespace {
 

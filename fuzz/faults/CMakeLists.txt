@@ -1,5 +1,6 @@
 tilecheck_library(faults
-  SOURCES Faults.cpp MachineCode.cpp AbortCompiler.cpp AccumulateF16.cpp DeriveExtent.cpp
+  SOURCES Faults.cpp MachineCode.cpp AbortCompiler.cpp AccumulateF16.cpp
+    AdrenoSquareTile.cpp DeriveExtent.cpp
     DivergentBarrier.cpp DropBarrier.cpp DropFence.cpp DropKTail.cpp DropLoopBarrier.cpp
     DropOffset.cpp DropPrologueBarrier.cpp DropStoreMask.cpp DropWait.cpp DuplicateWorkgroups.cpp
     EndlessKernel.cpp GridOnY.cpp LeaveUnlowered.cpp LongPrologue.cpp LooseWait.cpp NarrowOffset.cpp

@@ -39,6 +39,8 @@ struct Fault {
   std::string_view afterPass;
   void (*rewriteIr)(mlir::Operation *module) = nullptr;
   void (*rewriteKernel)(Kernel &) = nullptr;
+  /// The targets that a run takes by default.
+  Backend home = Backend::Amdgpu;
 };
 
 /// By cause.
@@ -65,6 +67,7 @@ Fault gridOnY();
 Fault wrongLaneOffset();
 Fault wrongAccumulatorLayout();
 Fault dropKTail();
+Fault adrenoSquareTile();
 Fault dropStoreMask();
 Fault skipReductionPad();
 Fault padOneOperand();

@@ -35,6 +35,7 @@ std::span<const Fault> faults() {
                               wrongLaneOffset(),
                               wrongAccumulatorLayout(),
                               dropKTail(),
+                              adrenoSquareTile(),
                               dropStoreMask(),
                               skipReductionPad(),
                               padOneOperand(),

@@ -1,5 +1,6 @@
 #include "fuzz/faults/MachineCode.h"
 
+#include "core/target/Target.h"
 #include "devices/emulator/loader/CodeObject.h"
 
 #include <llvm/Object/ELF.h>
@@ -9,6 +10,8 @@ namespace tilecheck::planted {
 
 void rewriteFirstInstruction(Kernel &kernel, std::string_view pattern,
                              const std::function<uint32_t(uint32_t)> &rewrite) {
+  if (targetNamed(kernel.architecture).backend() != Backend::Amdgpu)
+    return;
   const auto object = std::get<emulator::CodeObject>(emulator::loadCodeObject(kernel.code));
   const llvm::Regex wanted(pattern);
   const auto found =

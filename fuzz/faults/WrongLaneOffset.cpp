@@ -17,7 +17,8 @@ void unscaleLeftInput(linalg::GenericOp op) {
   gather->setAttr(layoutName, LayoutAttr::get(op.getContext(),
                                               map.replace(group * layout.getElements(), group,
                                                           map.getNumDims(), 0),
-                                              layout.getFragments(), layout.getElements()));
+                                              layout.getFragments(), layout.getElements(),
+                                              layout.getMatrix(), layout.getMatrixDims()));
 }
 
 } // namespace

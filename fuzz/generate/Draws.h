@@ -36,5 +36,8 @@ Problem drawMatmul();
 Problem drawConvolution(int64_t groups = 1);
 /// With its scales, and the block as its last loop.
 Problem drawScaledMatmul();
+/// Those of mobile networks, in sizes that small tiles divide.
+Problem drawTiledMatmul();
+Problem drawTiledConvolution();
 
 } // namespace tilecheck::generate

@@ -120,6 +120,8 @@ Problem drawProduct() {
 }
 
 Problem drawProduct(const Aim &aim) {
+  if (aim.tiled)
+    return aim.convolution ? drawTiledConvolution() : drawTiledMatmul();
   if (aim.scaled)
     return drawScaledMatmul();
   return aim.convolution ? drawConvolution(aim.groups) : drawMatmul();

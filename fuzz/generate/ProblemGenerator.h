@@ -24,6 +24,8 @@ struct Aim {
   bool convolution = false;
   /// Above 1: a skinny convolution with a multiple of this many groups.
   int64_t groups = 1;
+  /// A plain matmul or an NHWC convolution, whose sizes small tiles divide.
+  bool tiled = false;
 };
 
 /// Try number `attempt` at case `index`.

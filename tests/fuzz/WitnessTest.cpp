@@ -1,6 +1,7 @@
 // The scorecard leaves one shrunk witness of each planted fault. Each must still show its fault.
-#include "fuzz/Worker.h"
+#include "fuzz/CheckKernel.h"
 #include "fuzz/faults/Fault.h"
+#include "fuzz/running/Worker.h"
 #include "reports/Files.h"
 
 #include <gmock/gmock.h>
@@ -33,7 +34,7 @@ TEST_P(Witness, FailsWithItsFaultAndPassesWithout) {
   const std::vector<ResultRecord> witnesses = witnessesOf(GetParam());
   // A fault in the config has another for when the verifier is off.
   ASSERT_EQ(witnesses.size(), faultNamed(GetParam()).rewriteConfig ? 2U : 1U);
-  Worker worker({});
+  Worker worker(checkKernel, {});
   for (ResultRecord witness : witnesses) {
     const ResultRecord faulty = worker.check(witness.request).record;
     EXPECT_TRUE(isFinding(faulty.verdict));

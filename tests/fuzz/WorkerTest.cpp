@@ -1,4 +1,5 @@
-#include "fuzz/WorkerPool.h"
+#include "fuzz/CheckKernel.h"
+#include "fuzz/running/WorkerPool.h"
 
 #include <gmock/gmock.h>
 
@@ -15,7 +16,7 @@ Request matmul(std::vector<std::string> faults = {}) {
 }
 
 TEST(Worker, AnAbortCostsOneKernelAndKeepsItsConfigAndMessage) {
-  Worker worker({});
+  Worker worker(checkKernel, {});
   const ResultRecord record = worker.check(matmul({"abort-compiler"})).record;
   EXPECT_EQ(record.verdict, Verdict::Crash);
   EXPECT_THAT(record.reason, HasSubstr("cannot place a shared buffer"));
@@ -28,7 +29,7 @@ TEST(Worker, AKernelThatIsOnlySlowIsNotBlamed) {
   large.problem = "m=2048 n=2048 k=2048: f32[m,n] = f16[m,k] * f16[k,n]";
   large.path = "generic";
   large.full = true;
-  const ResultRecord record = Worker({.seconds = 3}).check(large).record;
+  const ResultRecord record = Worker(checkKernel, {.seconds = 3}).check(large).record;
   EXPECT_EQ(record.verdict, Verdict::Unsupported);
   EXPECT_THAT(record.reason, HasSubstr("the harness had not finished after 3 s"));
 }
@@ -39,7 +40,7 @@ TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
   Request large = matmul();
   large.problem = "m=16384 n=16384 k=1: f32[m,n] = f16[m,k] * f16[k,n]";
   large.full = true;
-  const ResultRecord record = Worker({.memoryBytes = 512 << 20}).check(large).record;
+  const ResultRecord record = Worker(checkKernel, {.memoryBytes = 512 << 20}).check(large).record;
   EXPECT_EQ(record.verdict, Verdict::Unsupported);
   EXPECT_THAT(record.reason, HasSubstr("512 MiB"));
 }
@@ -47,7 +48,7 @@ TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
 TEST(Worker, AFailureOfTheHarnessIsMarked) {
   Request broken = matmul();
   broken.target = "none";
-  const ResultRecord record = Worker({}).check(broken).record;
+  const ResultRecord record = Worker(checkKernel, {}).check(broken).record;
   EXPECT_EQ(record.verdict, Verdict::Unsupported);
   EXPECT_TRUE(record.harnessFailed);
 }
@@ -58,7 +59,8 @@ TEST(WorkerPool, OutcomesComeInTheOrderAsked) {
   auto next = requests.begin();
   std::vector<Verdict> verdicts;
   checkInOrder(
-      3, {}, [&] { return next == requests.end() ? std::nullopt : std::optional(*next++); },
+      checkKernel, 3, {},
+      [&] { return next == requests.end() ? std::nullopt : std::optional(*next++); },
       [&](const CheckOutcome &outcome) { verdicts.push_back(outcome.record.verdict); });
   using enum Verdict;
   EXPECT_THAT(verdicts, testing::ElementsAre(Pass, Crash, Timeout, Crash, Pass));

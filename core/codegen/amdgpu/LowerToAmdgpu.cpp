@@ -171,15 +171,6 @@ void makeKernel(OpBuilder &builder, func::FuncOp function, int64_t threads) {
   function.erase();
 }
 
-LogicalResult checkAccessesAreLowered(func::FuncOp function) {
-  const WalkResult result = function.walk([](Operation *op) -> WalkResult {
-    if (!isa<LoadOp, StoreOp>(op) && llvm::any_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
-      return op->emitOpError("uses a buffer, which only tile.load and tile.store may by now");
-    return WalkResult::advance();
-  });
-  return failure(result.wasInterrupted());
-}
-
 struct LowerToAmdgpu : impl::LowerToAmdgpuPassBase<LowerToAmdgpu> {
   void runOnOperation() override {
     auto builder = OpBuilder::atBlockEnd(getOperation().getBody());

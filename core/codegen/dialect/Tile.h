@@ -23,7 +23,9 @@ inline constexpr StringLiteral threadsName = "tile.threads";
 inline constexpr StringLiteral workgroupsName = "tile.workgroups";
 /// On a function whose grid is in rows, because it may have more threads than one can.
 inline constexpr StringLiteral foldedGridName = "tile.folded_grid";
-inline constexpr int64_t maxThreadsAlongX = (int64_t{1} << 32) - 1;
+/// On a function for Vulkan, and only there: the threads along x, y and z, and those of a subgroup.
+inline constexpr StringLiteral workgroupSizeName = "tile.workgroup_size";
+inline constexpr StringLiteral subgroupSizeName = "tile.subgroup_size";
 /// On a function, each only where it is not the default: the fields of `Tuning` that passes act on.
 inline constexpr StringLiteral loadWidthName = "tile.load_width";
 inline constexpr StringLiteral maskBoundsName = "tile.mask_bounds";
@@ -43,10 +45,22 @@ FailureOr<linalg::LinalgOp> findRoot(func::FuncOp function);
 /// Fails, with a diagnostic, if the function does not say.
 FailureOr<int64_t> threadsOf(func::FuncOp function);
 
+inline bool isForVulkan(Operation *function) { return function->hasAttr(workgroupSizeName); }
+
+/// The most workgroups that a grid may have along x.
+inline int64_t longestGridRow(func::FuncOp function, int64_t threads) {
+  return isForVulkan(function) ? 65535 : ((int64_t{1} << 32) - 1) / threads;
+}
+
+bool isCooperative(ConfigAttr config);
+
 /// The most elements of this type that one load or store of the function may take.
 int64_t widestAccess(func::FuncOp function, Type element);
 
 bool isShared(Value buffer);
+
+/// Fails, with a diagnostic, if anything but a load or a store still uses a buffer.
+LogicalResult checkAccessesAreLowered(func::FuncOp function);
 
 /// What the four window ops have in common.
 struct Window {

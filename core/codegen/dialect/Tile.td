@@ -71,8 +71,12 @@ def Tile_LayoutAttr : Tile_Attr<"Layout", "layout"> {
     count for each dimension of the tile. A fragment is a vector of `elements`, or a scalar if that
     is 1. `map` takes (thread, the fragment's indices, element) to a position in the tile. Threads
     may share positions that they read, and a position past the tile's end is not accessed.
+
+    With `matrix`, a fragment is a matrix of that type, which a subgroup holds together. `map` gives
+    its first element, and its rows and columns run along the tile's dimensions `matrix_dims`.
   }];
-  let parameters = (ins "::mlir::AffineMap":$map, Integers:$fragments, "int64_t":$elements);
+  let parameters = (ins "::mlir::AffineMap":$map, Integers:$fragments, "int64_t":$elements,
+    OptionalParameter<"::mlir::Type">:$matrix, OptionalParameter<Integers>:$matrix_dims);
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     int64_t getFragmentCount() const;
@@ -125,12 +129,14 @@ def Tile_WriteOp : Tile_WindowOp<"write", MemWrite,
     "`as` $layout attr-dict `:` type($fragments) `into` type($buffer)";
 }
 
-def Tile_MmaOp : Tile_Op<"mma", [Pure, AllTypesMatch<["a", "b"]>, AllTypesMatch<["c", "result"]>]> {
+def Tile_MmaOp : Tile_Op<"mma", [Pure, AllTypesMatch<["c", "result"]>]> {
   let summary = "One lane's part in a matrix instruction. Small floats come as bytes";
   let arguments = (ins StrAttr:$intrinsic, AnyType:$a, AnyType:$b, AnyType:$c,
     Variadic<I8>:$scales);
   let results = (outs AnyType:$result);
-  let assemblyFormat = "$intrinsic $a `*` $b `+` $c (`scaled` $scales^)? attr-dict `:` type($a) `,` type($c)";
+  let assemblyFormat = [{
+    $intrinsic $a `*` $b `+` $c (`scaled` $scales^)? attr-dict `:` type($a) `,` type($b) `,` type($c)
+  }];
   let hasVerifier = 1;
 }
 
@@ -150,6 +156,27 @@ def Tile_StoreOp : Tile_Op<"store"> {
     Optional<I1>:$mask, I64Attr:$alignment);
   let assemblyFormat = [{
     $value `into` $buffer `[` $index `]` (`if` $mask^)? `align` $alignment attr-dict
+    `:` type($value) `into` type($buffer)
+  }];
+}
+
+def Tile_LoadMatrixOp : Tile_Op<"load_matrix"> {
+  let summary = "A subgroup's matrix, whose rows, or with `by_columns` columns, start `stride` apart";
+  let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$buffer, Index:$index, I64Attr:$stride,
+    UnitAttr:$by_columns);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = [{
+    $buffer `[` $index `]` `stride` $stride (`by_columns` $by_columns^)? attr-dict
+    `:` type($buffer) `->` type($result)
+  }];
+}
+
+def Tile_StoreMatrixOp : Tile_Op<"store_matrix"> {
+  let summary = "The reverse of `load_matrix`";
+  let arguments = (ins AnyType:$value, Arg<AnyMemRef, "", [MemWrite]>:$buffer, Index:$index,
+    I64Attr:$stride, UnitAttr:$by_columns);
+  let assemblyFormat = [{
+    $value `into` $buffer `[` $index `]` `stride` $stride (`by_columns` $by_columns^)? attr-dict
     `:` type($value) `into` type($buffer)
   }];
 }

@@ -36,7 +36,8 @@ bool addTerms(AffineExpr expr, int64_t scale, LinearIndex &index) {
 
 void TileDialect::initialize() {
   addAttributes<ConfigAttr, LayoutAttr, MergeAttr, RuleAttr>();
-  addOperations<GatherOp, LoadOp, MmaOp, ReadOp, ScatterOp, StoreOp, WriteOp>();
+  addOperations<GatherOp, LoadMatrixOp, LoadOp, MmaOp, ReadOp, ScatterOp, StoreMatrixOp, StoreOp,
+                WriteOp>();
 }
 
 std::optional<LinearIndex> matchLinearIndex(AffineExpr index, unsigned loops) {
@@ -52,8 +53,6 @@ LogicalResult MergeAttr::verify(EmitError emitError, int64_t dim, DenseI64ArrayA
   return success();
 }
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): TableGen names them as in
-// the IR
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the other is generated.
 LogicalResult RuleAttr::verify(EmitError emitError, AffineMap map, DenseI64ArrayAttr checked,
                                DenseI64ArrayAttr zeroInsertion, ArrayAttr merges) {
@@ -115,8 +114,12 @@ LogicalResult ConfigAttr::verify(EmitError emitError, DenseI64ArrayAttr workgrou
   return success();
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the other is generated.
 LogicalResult LayoutAttr::verify(EmitError emitError, AffineMap map, DenseI64ArrayAttr fragments,
-                                 int64_t elements) {
+                                 int64_t elements, Type matrix, DenseI64ArrayAttr matrixDims) {
+  if (matrix && (!matrixDims || matrixDims.size() != 2 || !allAtLeast(matrixDims, 0) ||
+                 *llvm::max_element(matrixDims.asArrayRef()) >= map.getNumResults()))
+    return emitError() << "a matrix needs the dimensions of its rows and its columns";
   if (elements < 1 || !allAtLeast(fragments, 1) || fragments.size() != map.getNumResults() + 1)
     return emitError() << "a layout needs positive counts: repeats, each dimension's, and elements";
   if (map.getNumDims() != fragments.size() + 2)
@@ -127,6 +130,8 @@ LogicalResult LayoutAttr::verify(EmitError emitError, AffineMap map, DenseI64Arr
 int64_t LayoutAttr::getFragmentCount() const { return computeProduct(getFragments().asArrayRef()); }
 
 Type LayoutAttr::getFragmentType(Type element) const {
+  if (getMatrix())
+    return getMatrix();
   return getElements() == 1 ? element : VectorType::get(getElements(), element);
 }
 

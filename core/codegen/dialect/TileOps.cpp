@@ -56,8 +56,25 @@ LogicalResult MmaOp::verify() {
 
 int64_t widestAccess(func::FuncOp function, Type element) {
   const auto bits = function->getAttrOfType<IntegerAttr>(loadWidthName);
-  return std::max<int64_t>(
+  const int64_t elements = std::max<int64_t>(
       (bits ? bits.getInt() : Tuning{}.loadWidth) / element.getIntOrFloatBitWidth(), 1);
+  // Vulkan has no longer vectors.
+  return isForVulkan(function) ? std::min<int64_t>(elements, 4) : elements;
+}
+
+bool isCooperative(ConfigAttr config) {
+  return config.getIntrinsic() &&
+         findIntrinsic(config.getIntrinsic().getValue())->family == IntrinsicFamily::Cooperative;
+}
+
+LogicalResult checkAccessesAreLowered(func::FuncOp function) {
+  const WalkResult result = function.walk([](Operation *op) -> WalkResult {
+    if (!isa<LoadOp, StoreOp, LoadMatrixOp, StoreMatrixOp>(op) &&
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+      return op->emitOpError("uses a buffer, which only tile.load and tile.store may by now");
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }
 
 bool isShared(Value buffer) {

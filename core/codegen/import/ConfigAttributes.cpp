@@ -26,6 +26,10 @@ void setFunctionAttributes(func::FuncOp function, const Config &config) {
   Builder builder(function);
   const Tuning &tuning = config.tuning;
   function->setAttr(threadsName, builder.getI64IntegerAttr(elementCount(config.workgroupSize)));
+  if (backendOf(config.path) == Backend::Spirv) {
+    function->setAttr(workgroupSizeName, builder.getDenseI64ArrayAttr(config.workgroupSize));
+    function->setAttr(subgroupSizeName, builder.getI64IntegerAttr(config.subgroupSize));
+  }
   if (tuning.loadWidth != Tuning{}.loadWidth)
     function->setAttr(loadWidthName, builder.getI64IntegerAttr(tuning.loadWidth));
   if (tuning.bounds == Bounds::Mask)
@@ -58,7 +62,7 @@ ConfigAttr productConfig(Builder &builder, const Problem &problem, const Config 
     along = {axes.m, axes.n, axes.k, axes.batch, axes.scaleBlock};
     llvm::erase(along, -1);
   }
-  const bool merges = config.path == Path::Igemm;
+  const bool merges = isImplicitGemm(problem, config.path);
   return ConfigAttr::get(
       builder.getContext(), builder.getDenseI64ArrayAttr(workgroup),
       builder.getDenseI64ArrayAttr(reduction), builder.getDenseI64ArrayAttr(share),

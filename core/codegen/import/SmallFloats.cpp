@@ -48,16 +48,24 @@ private:
     return asSingle(replaceIf(eq, bits, 0xff, constant(singleNan), single));
   }
 
-  /// Moved into an f32's fields, the number is only too small by the difference of the biases,
-  /// whether it is subnormal or not.
+  /// No step has a subnormal f32, which a Vulkan device may flush.
   Value decodeSigned(Value bits) {
     using enum arith::CmpIPredicate;
     const int fractionBits = format.precision() - 1;
     const int64_t signBit = 1 << (format.bits - 1);
     const Value magnitude = apply<arith::AndIOp>(bits, signBit - 1);
     const Value sign = apply<arith::ShLIOp>(apply<arith::AndIOp>(bits, signBit), 32 - format.bits);
+    const Value moved = apply<arith::ShLIOp>(magnitude, singleFractionBits - fractionBits);
+    const Value normal =
+        apply<arith::AddIOp>(moved, (singleBias - format.bias()) << singleFractionBits);
+    const Value step = arith::ConstantOp::create(
+        builder, loc,
+        builder.getF32FloatAttr(std::ldexp(1.0F, format.minExponent() - fractionBits)));
+    const Value steps = arith::UIToFPOp::create(builder, loc, builder.getF32Type(), magnitude);
+    const Value subnormal = arith::BitcastOp::create(
+        builder, loc, builder.getI32Type(), arith::MulFOp::create(builder, loc, steps, step));
     Value single = arith::OrIOp::create(
-        builder, loc, sign, apply<arith::ShLIOp>(magnitude, singleFractionBits - fractionBits));
+        builder, loc, sign, replaceIf(ult, magnitude, 1 << fractionBits, subnormal, normal));
     if (format.specials == Specials::Ieee)
       single = replaceIf(uge, magnitude, signBit - (1 << fractionBits),
                          apply<arith::OrIOp>(single, singleExponentMask), single);
@@ -65,9 +73,7 @@ private:
       single = replaceIf(eq, magnitude, signBit - 1, constant(singleNan), single);
     else if (format.specials == Specials::NegativeZeroIsNan)
       single = replaceIf(eq, bits, signBit, constant(singleNan), single);
-    const Value factor = arith::ConstantOp::create(
-        builder, loc, builder.getF32FloatAttr(std::ldexp(1.0F, singleBias - format.bias())));
-    return arith::MulFOp::create(builder, loc, asSingle(single), factor);
+    return asSingle(single);
   }
 
   OpBuilder &builder;

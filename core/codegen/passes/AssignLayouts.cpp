@@ -1,5 +1,6 @@
 // The config fixes the layouts of the root's operands. The initial value and the epilogue follow
 // the accumulator, so that it never leaves its registers, and copies are spread over all threads.
+// Around cooperative matrices, they are spread as copies are.
 #include "core/codegen/LaneLayouts.h"
 #include "core/codegen/passes/Passes.h"
 #include "core/problem/Arithmetic.h"
@@ -24,7 +25,8 @@ struct Draft {
   LayoutAttr finish() const {
     MLIRContext *context = thread.getContext();
     return LayoutAttr::get(context, AffineMap::get(counts.size() + 2, 0, positions, context),
-                           DenseI64ArrayAttr::get(context, counts), elements);
+                           DenseI64ArrayAttr::get(context, counts), elements, matrix,
+                           matrix ? DenseI64ArrayAttr::get(context, matrixDims) : nullptr);
   }
 
   AffineExpr thread, repeat, element;
@@ -32,6 +34,8 @@ struct Draft {
   SmallVector<AffineExpr> positions;
   SmallVector<int64_t> counts;
   int64_t elements = 1;
+  Type matrix;
+  SmallVector<int64_t> matrixDims;
 };
 
 /// The row-major coordinates of `id` in `shape`. Unless `wraps`, an id past the end gives a
@@ -68,6 +72,10 @@ LayoutAttr project(LayoutAttr layout, AffineMap map) {
   }
   draft.counts[0] = layout.getFragments()[0];
   draft.elements = layout.getElements();
+  draft.matrix = layout.getMatrix();
+  if (draft.matrix)
+    for (int64_t loop : layout.getMatrixDims().asArrayRef())
+      draft.matrixDims.push_back(*map.getResultPosition(getAffineDimExpr(loop, map.getContext())));
   return draft.finish();
 }
 
@@ -108,6 +116,23 @@ OperandLayouts threadLayouts(linalg::LinalgOp op, int64_t threads) {
                              [&](AffineMap map) { return project(draft.finish(), map); });
 }
 
+/// `draft` has where each matrix starts.
+OperandLayouts matrixLayouts(linalg::LinalgOp op, Draft draft, ArrayRef<int64_t> units) {
+  const DenseI64ArrayAttr along = configOf(op).getAlong();
+  OperandLayouts layouts;
+  for (const auto &[rows, columns, use] :
+       {std::tuple(along[0], along[2], "AOp"), std::tuple(along[2], along[1], "BOp"),
+        std::tuple(along[0], along[1], "COp")}) {
+    Type element = getElementTypeOrSelf(op->getOperand(layouts.size()));
+    if (element.isInteger(8))
+      element = IntegerType::get(op.getContext(), 8, IntegerType::Signed);
+    draft.matrix = gpu::MMAMatrixType::get({units[rows], units[columns]}, element, use);
+    draft.matrixDims = {rows, columns};
+    layouts.push_back(project(draft.finish(), op.getIndexingMapsArray()[layouts.size()]));
+  }
+  return layouts;
+}
+
 FailureOr<OperandLayouts> intrinsicLayouts(linalg::LinalgOp op, const Intrinsic &intrinsic,
                                            int64_t threads) {
   const ArrayRef<int64_t> along = configOf(op).getAlong().asArrayRef();
@@ -129,7 +154,9 @@ FailureOr<OperandLayouts> intrinsicLayouts(linalg::LinalgOp op, const Intrinsic 
     if (subgroups.back() * draft.counts[loop + 1] * units[loop] != size)
       return op.emitOpError() << "has a tile of " << size << " that its subgroups do not fill";
   }
-  const int64_t lanes = lanesOf(intrinsic);
+  const auto subgroupSize =
+      op->getParentOfType<func::FuncOp>()->getAttrOfType<IntegerAttr>(subgroupSizeName);
+  const int64_t lanes = subgroupSize ? subgroupSize.getInt() : lanesOf(intrinsic);
   if (computeProduct(subgroups) * lanes != threads)
     return op.emitOpError() << "needs " << computeProduct(subgroups) * lanes << " threads, not "
                             << threads;
@@ -137,6 +164,9 @@ FailureOr<OperandLayouts> intrinsicLayouts(linalg::LinalgOp op, const Intrinsic 
        llvm::enumerate(coordinates(draft.thread.floorDiv(lanes), subgroups, /*wraps=*/true)))
     draft.positions[loop] =
         (subgroup * draft.counts[loop + 1] + draft.positions[loop]) * units[loop];
+
+  if (intrinsic.family == IntrinsicFamily::Cooperative)
+    return matrixLayouts(op, draft, units);
 
   OperandLayouts layouts;
   auto place = [&](const LaneLayout &lane, int64_t first, int64_t second) {
@@ -190,11 +220,14 @@ LogicalResult assignLayouts(func::FuncOp function) {
                 : threadLayouts(*root, *threads);
   if (failed(layouts))
     return failure();
+  const bool cooperates = isCooperative(configOf(*root));
   function.walk([&](ScatterOp scatter) {
+    Operation *producer = scatter.getValue().getDefiningOp();
+    const bool holdsSums = cooperates ? producer == *root || isa<scf::ForOp>(producer)
+                                      : !isShared(scatter.getBuffer());
     propagate(scatter.getValue(),
-              isShared(scatter.getBuffer())
-                  ? copyLayout(function, scatter.getValue().getType(), *threads)
-                  : layouts->back(),
+              holdsSums ? layouts->back()
+                        : copyLayout(function, scatter.getValue().getType(), *threads),
               *layouts);
   });
   return success();

@@ -16,6 +16,9 @@ struct Distributed {
 };
 
 Value splat(OpBuilder &builder, Value scalar, LayoutAttr layout) {
+  if (layout.getMatrix())
+    return gpu::SubgroupMmaConstantMatrixOp::create(builder, scalar.getLoc(), layout.getMatrix(),
+                                                    scalar);
   if (layout.getElements() == 1)
     return scalar;
   return builder.createOrFold<vector::BroadcastOp>(

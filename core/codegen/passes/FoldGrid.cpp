@@ -1,5 +1,6 @@
-// A grid has fewer than 2^32 threads along x. One that may need more is laid out in rows, whose
-// length is a last argument. The last row may be too long, and its extra workgroups do nothing.
+// A grid has fewer than 2^32 threads along x, and on Vulkan at most 65,535 workgroups. One that may
+// need more is laid out in rows, whose length is a last argument. The last row may be too long, and
+// its extra workgroups do nothing.
 #include "core/codegen/passes/Passes.h"
 
 namespace tilecheck::tile {
@@ -45,7 +46,8 @@ struct FoldGrid : impl::FoldGridPassBase<FoldGrid> {
       getOperation().emitOpError() << "needs " << workgroupsName;
       signalPassFailure();
     } else if (!count.getValue().isSingleConstant() ||
-               count.getValue().getSingleConstantResult() * *threads > maxThreadsAlongX) {
+               count.getValue().getSingleConstantResult() >
+                   longestGridRow(getOperation(), *threads)) {
       fold(getOperation(), count.getValue());
     }
   }

@@ -59,3 +59,17 @@ def LowerToAmdgpuPass : Pass<"tile-lower-to-amdgpu", "::mlir::ModuleOp"> {
 def ConvertToRocdlPass : Pass<"tile-convert-to-rocdl", "::mlir::ModuleOp"> {
   let summary = "Run upstream's conversions to LLVM for the module's chip and index width";
 }
+
+// For Vulkan, these take the place of the last two.
+
+def EmulateBf16Pass : FunctionPass<"emulate-bf16", "Keep bf16 values as i16, and compute in f32">;
+
+def LowerToSpirvPass : Pass<"tile-lower-to-spirv", "::mlir::ModuleOp"> {
+  let summary = "Make the entry points of a spirv.module, with their buffers and cooperative matrices";
+  let dependentDialects = ["::tilecheck::tile::TileDialect", "::mlir::spirv::SPIRVDialect"];
+}
+
+def ConvertToSpirvPass : Pass<"tile-convert-to-spirv", "::mlir::ModuleOp"> {
+  let summary = "Run upstream's conversions to SPIR-V, and declare what the module needs";
+  let dependentDialects = ["::tilecheck::tile::TileDialect", "::mlir::spirv::SPIRVDialect"];
+}

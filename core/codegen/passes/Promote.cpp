@@ -1,4 +1,6 @@
 // A promoted input is scattered whole, padding included, into a shared buffer and gathered again.
+// Which thread holds an element of a cooperative matrix is hidden, so its sums go the same way: the
+// initial value before the reduction, and the result after it.
 #include "core/codegen/passes/Passes.h"
 #include "core/config/Config.h"
 
@@ -10,30 +12,31 @@ namespace tilecheck::tile {
 namespace {
 
 /// The order of the tile's dimensions in shared memory. A lane of an intrinsic holds a run of the
-/// inner reduction, so that goes last.
-SmallVector<unsigned> storageOrder(linalg::LinalgOp op, OpOperand &input) {
-  auto order = llvm::to_vector(llvm::seq<unsigned>(op.getRank(&input)));
+/// inner reduction, so that goes last; and for the sums, N does.
+SmallVector<unsigned> storageOrder(linalg::LinalgOp op, OpOperand &operand) {
+  auto order = llvm::to_vector(llvm::seq<unsigned>(op.getRank(&operand)));
   const ConfigAttr config = configOf(op);
   if (!config.getIntrinsic())
     return order;
-  // K, and after it the elements that share a scale.
+  // After K come the elements that share a scale.
   const ArrayRef<int64_t> last = config.getAlong().asArrayRef().slice(
-      2, findIntrinsic(config.getIntrinsic().getValue())->scaled ? 2 : 1);
+      op.isDpsInput(&operand) ? 2 : 1,
+      findIntrinsic(config.getIntrinsic().getValue())->scaled ? 2 : 1);
   std::ranges::sort(order, {}, [&](unsigned dim) {
-    const auto *place = llvm::find(last, op.getMatchingIndexingMap(&input).getDimPosition(dim));
+    const auto *place = llvm::find(last, op.getMatchingIndexingMap(&operand).getDimPosition(dim));
     return std::pair(place == last.end() ? -1 : place - last.begin(), dim);
   });
   return order;
 }
 
-Window allocate(func::FuncOp function, linalg::LinalgOp op, OpOperand &input) {
+Window allocate(func::FuncOp function, linalg::LinalgOp op, OpOperand &operand) {
   auto builder = OpBuilder::atBlockBegin(&function.front());
-  auto tile = cast<RankedTensorType>(input.get().getType());
+  auto tile = cast<RankedTensorType>(operand.get().getType());
   const AffineMap map = AffineMap::getMultiDimMapWithTargets(
-      tile.getRank(), storageOrder(op, input), op.getContext());
+      tile.getRank(), storageOrder(op, operand), op.getContext());
   SmallVector<int64_t> shape = applyPermutationMap(map, tile.getShape());
   if (auto bytes = function->getAttrOfType<IntegerAttr>(bankPaddingName);
-      bytes && shape.size() > 1 && shape.back() >= minPaddedRow)
+      bytes && op.isDpsInput(&operand) && shape.size() > 1 && shape.back() >= minPaddedRow)
     shape.back() += bytes.getInt() * 8 / tile.getElementTypeBitWidth();
   const auto type =
       MemRefType::get(shape, tile.getElementType(), AffineMap(),
@@ -44,6 +47,24 @@ Window allocate(func::FuncOp function, linalg::LinalgOp op, OpOperand &input) {
   for (int64_t extent : tile.getShape())
     window.sizes.push_back(arith::ConstantIndexOp::create(builder, op.getLoc(), extent));
   return window;
+}
+
+void stageSums(func::FuncOp function, linalg::LinalgOp op) {
+  const Window window = allocate(function, op, *op.getDpsInitOperand(0));
+  Operation *reduction = op;
+  while (isa<scf::ForOp>(reduction->getParentOp()))
+    reduction = reduction->getParentOp();
+  OpBuilder builder(reduction);
+  // Both a loop and the op take the initial value last.
+  OpOperand &initial = reduction->getOpOperands().back();
+  if (!initial.get().getDefiningOp<linalg::FillOp>()) {
+    window.scatter(builder, op.getLoc(), initial.get());
+    initial.set(window.gather(builder, op.getLoc()));
+  }
+  builder.setInsertionPointAfter(reduction);
+  Value sums = reduction->getResult(0);
+  const ScatterOp scatter = window.scatter(builder, op.getLoc(), sums);
+  sums.replaceAllUsesExcept(window.gather(builder, op.getLoc()), scatter);
 }
 
 LogicalResult promote(func::FuncOp function, linalg::LinalgOp op) {
@@ -64,6 +85,8 @@ LogicalResult promote(func::FuncOp function, linalg::LinalgOp op) {
   }
   for (auto &[input, window] : staged)
     input->set(window.gather(builder, op.getLoc()));
+  if (isCooperative(configOf(op)))
+    stageSums(function, op);
   return success();
 }
 

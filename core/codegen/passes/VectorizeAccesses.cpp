@@ -177,6 +177,46 @@ void vectorize(WriteOp op, Value thread, int64_t threads) {
   op.erase();
 }
 
+/// Calls `emit` with the index, the stride and the order of each matrix. A shared tile has all of
+/// them whole, so none needs a mask.
+template <typename Op>
+void forEachMatrix(
+    OpBuilder &builder, Op op, Value thread, int64_t threads,
+    function_ref<void(size_t fragment, Value index, int64_t stride, bool byColumns)> emit) {
+  IndexBuilder indices(builder, op.getLoc());
+  AccessPlan plan(indices, Window::of(op), thread, threads);
+  const SmallVector<int64_t> strides =
+      applyPermutationMap<int64_t>(inversePermutation(op.getRule().getMap()),
+                                   computeStrides(op.getBuffer().getType().getShape()));
+  const int64_t betweenRows = strides[op.getLayout().getMatrixDims()[0]];
+  const int64_t betweenColumns = strides[op.getLayout().getMatrixDims()[1]];
+  const Positions positions(op.getLayout());
+  for (auto [fragment, place] : llvm::enumerate(positions.ofElement))
+    emit(fragment, plan.build(positions.distinct[place]).index, betweenRows * betweenColumns,
+         betweenRows == 1);
+}
+
+void accessMatrices(ReadOp op, Value thread, int64_t threads) {
+  OpBuilder builder(op);
+  forEachMatrix(builder, op, thread, threads,
+                [&](size_t fragment, Value index, int64_t stride, bool byColumns) {
+                  op.getResult(fragment).replaceAllUsesWith(
+                      LoadMatrixOp::create(builder, op.getLoc(), op.getLayout().getMatrix(),
+                                           op.getBuffer(), index, stride, byColumns));
+                });
+  op.erase();
+}
+
+void accessMatrices(WriteOp op, Value thread, int64_t threads) {
+  OpBuilder builder(op);
+  forEachMatrix(builder, op, thread, threads,
+                [&](size_t fragment, Value index, int64_t stride, bool byColumns) {
+                  StoreMatrixOp::create(builder, op.getLoc(), op.getFragments()[fragment],
+                                        op.getBuffer(), index, stride, byColumns);
+                });
+  op.erase();
+}
+
 struct VectorizeAccesses : impl::VectorizeAccessesPassBase<VectorizeAccesses> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
@@ -189,8 +229,10 @@ struct VectorizeAccesses : impl::VectorizeAccessesPassBase<VectorizeAccesses> {
     const Value thread = gpu::ThreadIdOp::create(builder, function.getLoc(), gpu::Dimension::x,
                                                  builder.getIndexAttr(*threads));
     function.walk([&](Operation *op) {
-      TypeSwitch<Operation *>(op).Case<ReadOp, WriteOp>(
-          [&](auto access) { vectorize(access, thread, *threads); });
+      TypeSwitch<Operation *>(op).Case<ReadOp, WriteOp>([&](auto access) {
+        access.getLayout().getMatrix() ? accessMatrices(access, thread, *threads)
+                                       : vectorize(access, thread, *threads);
+      });
     });
   }
 };

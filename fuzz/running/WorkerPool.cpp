@@ -1,5 +1,5 @@
-#include "fuzz/WorkerPool.h"
-#include "fuzz/Duplicates.h"
+#include "fuzz/running/WorkerPool.h"
+#include "fuzz/running/Duplicates.h"
 
 #include <sched.h>
 
@@ -19,12 +19,13 @@ int availableProcessors() {
   return sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : 1;
 }
 
-void checkInOrder(int jobs, const WorkerLimits &limits, const RequestSource &next,
+void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
+                  const RequestSource &next,
                   const std::function<void(const CheckOutcome &)> &onOutcome) {
   std::deque<Worker> workers;
   std::vector<Worker *> idle(jobs);
   for (Worker *&worker : idle)
-    worker = &workers.emplace_back(limits);
+    worker = &workers.emplace_back(work, limits);
   std::vector<Worker *> busy;
   Duplicates duplicates;
   std::deque<std::optional<CheckOutcome>> undelivered;

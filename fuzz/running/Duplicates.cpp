@@ -1,4 +1,4 @@
-#include "fuzz/Duplicates.h"
+#include "fuzz/running/Duplicates.h"
 
 namespace tilecheck {
 

@@ -1,6 +1,6 @@
 // Parent and child exchange one JSON object a line: a job one way, and the other way any number of
 // changes of stage and then the outcome.
-#include "fuzz/Worker.h"
+#include "fuzz/running/Worker.h"
 
 #include "core/problem/Errors.h"
 
@@ -42,18 +42,17 @@ constexpr std::array timeFields{&StageTimes::mlir, &StageTimes::llvm,   &StageTi
 /// A program that hangs is then stopped by its worker, which knows whose it is.
 constexpr double shareForPrograms = 0.9;
 
-Json runJob(const Json &job, const WorkerLimits &limits, int socket) {
+Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int socket) {
   ResultRecord soFar = job.at("record");
   const std::vector<char> folder = job.at("artifacts");
   CheckOutcome outcome;
   try {
-    outcome =
-        checkKernel(soFar.request, {Artifacts(std::string(folder.begin(), folder.end())),
-                                    [&](Stage stage, const ResultRecord &record) {
-                                      soFar = record;
-                                      sendLine(socket, {{"record", record}, {"stage", stage}});
-                                    },
-                                    limits.seconds * shareForPrograms});
+    outcome = work(soFar.request, {Artifacts(std::string(folder.begin(), folder.end())),
+                                   [&](Stage stage, const ResultRecord &record) {
+                                     soFar = record;
+                                     sendLine(socket, {{"record", record}, {"stage", stage}});
+                                   },
+                                   limits.seconds * shareForPrograms});
   } catch (const std::bad_alloc &) {
     soFar.reason = fmt::format("it needs more than the {} MiB that a worker may use (--memory)",
                                limits.memoryBytes >> 20);
@@ -69,7 +68,7 @@ Json runJob(const Json &job, const WorkerLimits &limits, int socket) {
   return reply;
 }
 
-[[noreturn]] void serve(int socket, int log, const WorkerLimits &limits) {
+[[noreturn]] void serve(const Check &work, int socket, int log, const WorkerLimits &limits) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(socket, STDIN_FILENO);
   dup2(log, STDOUT_FILENO);
@@ -82,7 +81,7 @@ Json runJob(const Json &job, const WorkerLimits &limits, int socket) {
   setrlimit(RLIMIT_DATA, &memory);
 #endif
   for (std::string line; std::getline(std::cin, line);)
-    sendLine(socket, runJob(Json::parse(line), limits, socket));
+    sendLine(socket, runJob(work, Json::parse(line), limits, socket));
   _exit(0);
 }
 
@@ -105,7 +104,7 @@ void Worker::spawn() {
   child = checked(fork(), "start a worker");
   if (child == 0) {
     close(ends[0]);
-    serve(ends[1], log, limits);
+    serve(work, ends[1], log, limits);
   }
   close(ends[1]);
   socket = ends[0];
@@ -141,8 +140,13 @@ CheckOutcome Worker::giveUp(bool timedOut) {
   const int status = stop();
   // Nothing that a compiler does raises SIGKILL: that is the machine, short of memory, or a person.
   const bool killed = !timedOut && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-  const bool inCompiler = stage == Stage::Compiler && !killed;
-  const char *who = inCompiler ? "the compiler" : "the harness";
+  // Where nothing counts instructions, a kernel is endless if one run took most of the time.
+  const bool blamed =
+      !killed &&
+      (stage == Stage::Compiler ||
+       (stage == Stage::Kernel && (!timedOut || inStage.seconds() > limits.seconds / 2)));
+  const char *who = std::array{"the harness", "the compiler",
+                               "the kernel or its driver"}[static_cast<size_t>(stage)];
   if (timedOut) {
     soFar.verdict = Verdict::Timeout;
     soFar.reason = fmt::format("{} had not finished after {} s (--timeout)", who, limits.seconds);
@@ -154,10 +158,10 @@ CheckOutcome Worker::giveUp(bool timedOut) {
                                         : fmt::format("exit code {}", WEXITSTATUS(status)),
                     printed.empty() ? "" : ": ", printed);
   }
-  // An endless kernel is stopped by its instruction budget, so this says nothing of the subject.
-  if (!inCompiler)
+  // The emulator stops an endless kernel by its budget, so this says nothing of the subject.
+  if (!blamed)
     soFar.verdict = Verdict::Unsupported;
-  soFar.harnessFailed = !inCompiler && !timedOut;
+  soFar.harnessFailed = !blamed && !timedOut;
   return {soFar};
 }
 
@@ -174,11 +178,15 @@ std::optional<CheckOutcome> Worker::poll() {
     soFar = message.at("record");
     if (message.contains("stage")) {
       stage = message["stage"];
+      inStage = {};
       continue;
     }
     CheckOutcome outcome{soFar};
     for (size_t field = 0; field < timeFields.size(); ++field)
       outcome.times.*timeFields[field] = message.at("times").at(field);
+    // A driver may be of no more use after a fault.
+    if (!isEmulated(soFar.request) && soFar.verdict != Verdict::Pass && !soFar.checks.empty())
+      stop();
     return outcome;
   }
   if (died || watch.seconds() >= limits.seconds)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/result/Stopwatch.h"
-#include "fuzz/CheckKernel.h"
+#include "fuzz/running/Check.h"
 
 #include <sys/types.h>
 
@@ -17,7 +17,7 @@ struct WorkerLimits {
 
 class Worker {
 public:
-  explicit Worker(const WorkerLimits &limits) : limits(limits) {}
+  Worker(Check work, const WorkerLimits &limits) : work(std::move(work)), limits(limits) {}
   Worker(const Worker &) = delete;
   Worker &operator=(const Worker &) = delete;
   ~Worker() { stop(); }
@@ -38,13 +38,14 @@ private:
   int stop();
   CheckOutcome giveUp(bool timedOut);
 
+  Check work;
   WorkerLimits limits;
   pid_t child = 0;
   int socket = -1;
   /// A file in memory that holds what the child has printed on the kernel in hand.
   int log = -1;
   std::string received;
-  Stopwatch watch;
+  Stopwatch watch, inStage;
   Stage stage = Stage::Harness;
   ResultRecord soFar;
 };

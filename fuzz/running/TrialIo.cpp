@@ -1,4 +1,4 @@
-#include "fuzz/TrialIo.h"
+#include "fuzz/running/TrialIo.h"
 #include "core/problem/Arithmetic.h"
 
 #include <cstring>

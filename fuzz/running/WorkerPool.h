@@ -2,7 +2,7 @@
 // so that nothing downstream depends on how many workers there are.
 #pragma once
 
-#include "fuzz/Worker.h"
+#include "fuzz/running/Worker.h"
 
 namespace tilecheck {
 
@@ -12,7 +12,8 @@ using RequestSource = std::function<std::optional<Request>()>;
 /// Each processor that this process may run on.
 int availableProcessors();
 
-void checkInOrder(int jobs, const WorkerLimits &limits, const RequestSource &next,
+void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
+                  const RequestSource &next,
                   const std::function<void(const CheckOutcome &)> &onOutcome);
 
 } // namespace tilecheck

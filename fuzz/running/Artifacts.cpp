@@ -1,4 +1,4 @@
-#include "fuzz/Artifacts.h"
+#include "fuzz/running/Artifacts.h"
 
 #include "core/formats/npy/Npy.h"
 #include "reports/Files.h"

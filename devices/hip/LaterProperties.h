@@ -7,7 +7,7 @@
 #include <array>
 #include <cstddef>
 
-namespace tilecheck::standin {
+namespace tilecheck::hip {
 
 struct LaterProperties {
   explicit LaterProperties(const hipDeviceProp_t &old)
@@ -38,4 +38,4 @@ static_assert(offsetof(LaterProperties, warpSize) == 308 &&
               offsetof(LaterProperties, multiProcessorCount) == 388 &&
               offsetof(LaterProperties, gcnArchName) == 1160 && sizeof(LaterProperties) == 1472);
 
-} // namespace tilecheck::standin
+} // namespace tilecheck::hip

@@ -1,0 +1,95 @@
+// What works on this machine, and how to mend the rest.
+#include "cli/Commands.h"
+#include "core/problem/Errors.h"
+#include "core/target/VulkanLimits.h"
+#include "fuzz/external/IreeTools.h"
+#include "fuzz/external/SpirvTools.h"
+#include "fuzz/external/StandIn.h"
+#include "fuzz/running/Gpus.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tilecheck::cli {
+namespace {
+
+constexpr double secondsForIree = 60;
+
+struct Part {
+  std::string name;
+  bool works;
+  /// What it is, or else what is wrong and the remedy.
+  std::string description;
+  std::vector<std::string> details;
+};
+
+/// `describe` throws if the part is missing.
+Part tried(std::string name, const std::function<std::string()> &describe) {
+  try {
+    return {name, true, describe()};
+  } catch (const std::runtime_error &error) {
+    return {std::move(name), false, error.what()};
+  }
+}
+
+Part gpuPart(const std::string &name) {
+  const DeviceReport &report = reportOn(name);
+  Part part{name, report.obstacle.empty(),
+            report.obstacle.empty() ? report.description : report.obstacle};
+  if (!report.limits.empty()) {
+    part.details = {"it passed the self-test", "--vulkan-limits " + report.limits};
+    if (parseVulkanLimits(report.limits).matrices.empty())
+      part.details.emplace_back("it has no cooperative matrices; with micromamba, `make lavapipe` "
+                                "takes a lavapipe that has");
+  }
+  for (const std::string &other : report.others)
+    part.details.push_back(
+        fmt::format("not used: {} ({} chooses)", other,
+                    name == "hip" ? "HIP_VISIBLE_DEVICES" : "TILECHECK_VULKAN_DEVICE"));
+  return part;
+}
+
+std::string describeValidator() {
+  if (spirvValidator().empty())
+    throw HarnessError("the Vulkan targets need it; Debian's package is spirv-tools");
+  return spirvValidator();
+}
+
+std::string describeIree(const std::string &folder, Backend backend) {
+  const iree::Tools &tools = iree::toolsIn(folder, secondsForIree);
+  if (const std::string obstacle = tools.obstacleFor(backend); !obstacle.empty())
+    throw InputError(obstacle);
+  return fmt::format("IREE {} in {}", tools.version, iree::findFolder(folder));
+}
+
+} // namespace
+
+ExitCode doctor(const std::string &ireeBin, bool json) {
+  const std::vector<Part> parts{
+      {"emulator", true, fmt::format("{}", fmt::join(architectureNames(), ", "))},
+      gpuPart("vulkan"),
+      gpuPart("hip"),
+      tried("spirv-val", describeValidator),
+      tried("stand-in", [] { return standInLibrary().string(); }),
+      {"builtin", true, "tilecheck's own compiler"},
+      tried("iree (AMD)", [&] { return describeIree(ireeBin, Backend::Amdgpu); }),
+      tried("iree (Vulkan)", [&] { return describeIree(ireeBin, Backend::Spirv); }),
+      {"command", true, "any program, with --command"}};
+  for (const Part &part : parts) {
+    if (json) {
+      fmt::print("{}\n", toJsonText({{"kind", "part"},
+                                     {"version", recordVersion},
+                                     {"name", part.name},
+                                     {"works", part.works},
+                                     {"description", part.description},
+                                     {"details", part.details}}));
+      continue;
+    }
+    fmt::print("{:<14} {:<8} {}\n", part.name, part.works ? "works" : "missing", part.description);
+    for (const std::string &detail : part.details)
+      fmt::print("{:<23} {}\n", "", detail);
+  }
+  return ExitCode::Clean;
+}
+
+} // namespace tilecheck::cli

@@ -1,0 +1,34 @@
+// The flags and the ways of ending that tilecheck and tilecheck-run share.
+#pragma once
+
+#include "cli/common/ExitCode.h"
+#include "fuzz/running/Worker.h"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace tilecheck::cli {
+
+/// Reads a number from the front of `text`, and leaves the rest there.
+template <typename Number>
+std::optional<Number> takeNumber(std::string_view &text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  text.remove_prefix(end - text.begin());
+  return error == std::errc{} ? std::optional(value) : std::nullopt;
+}
+
+/// In seconds. Throws InputError.
+double parseDuration(const char *flag, const std::string &text);
+
+void addLimitFlags(CLI::App &command, WorkerLimits &limits);
+CLI::Option *addJobsFlag(CLI::App &command, int &jobs, const char *help);
+
+/// Gives the exit code if that ends the program, as --help or a mistake does.
+std::optional<ExitCode> parse(CLI::App &app, int argc, char **argv);
+
+/// Runs `body`, and turns what it throws into a message and an exit code.
+int exitCodeOf(const char *program, const std::function<ExitCode()> &body);
+
+} // namespace tilecheck::cli

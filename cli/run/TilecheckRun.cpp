@@ -1,0 +1,126 @@
+// Judges bundles on the GPU at hand. It holds the oracle and no compiler.
+#include "cli/common/Flags.h"
+#include "cli/common/Printing.h"
+#include "core/problem/Errors.h"
+#include "fuzz/running/CheckBundle.h"
+#include "fuzz/running/Gpus.h"
+#include "fuzz/running/WorkerPool.h"
+#include "reports/Files.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace tilecheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Options {
+  std::vector<std::string> inputs;
+  std::string out, device;
+  WorkerLimits limits;
+  int jobs = availableProcessors();
+  bool json = false, describes = false;
+};
+
+ExitCode describeDevices() {
+  for (const char *name : {"vulkan", "hip"}) {
+    const DeviceReport &report = reportOn(name);
+    fmt::print("{:<7} {}\n", name, report.obstacle.empty() ? report.description : report.obstacle);
+    if (!report.limits.empty())
+      fmt::print("        --target vulkan --vulkan-limits {}\n", report.limits);
+    if (!report.architecture.empty())
+      fmt::print("        --target {}\n", report.architecture);
+  }
+  return ExitCode::Clean;
+}
+
+std::vector<fs::path> filesOf(const std::vector<std::string> &inputs) {
+  std::vector<fs::path> files;
+  for (const std::string &input : inputs) {
+    std::set<fs::path> found;
+    if (!fs::is_directory(input))
+      found.insert(input);
+    else
+      for (const fs::directory_entry &entry : fs::recursive_directory_iterator(input))
+        if (entry.path().extension() == bundleExtension)
+          found.insert(entry.path());
+    if (found.empty())
+      throw InputError(fmt::format("{}: it holds no file that ends in {}", input, bundleExtension));
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+Request requestOf(const fs::path &file, const std::string &device) {
+  Request request = readBundleFile(file).request;
+  if (!device.empty() && request.device != device)
+    throw InputError(
+        fmt::format("{}: it is for the device {}, not {}", file.string(), request.device, device));
+  request.bundle = file;
+  return request;
+}
+
+ExitCode runBundles(const Options &options) {
+  const std::vector<fs::path> files = filesOf(options.inputs);
+  if (!options.out.empty())
+    fs::create_directories(options.out);
+  // A GPU's time is scarce, so one bad file does not stop the others.
+  int64_t refused = 0;
+  auto next = [&, file = files.begin()]() mutable -> std::optional<Request> {
+    while (file != files.end()) {
+      try {
+        return requestOf(*file++, options.device);
+      } catch (const InputError &error) {
+        fmt::print(stderr, "tilecheck-run: {}\n", error.what());
+        ++refused;
+      }
+    }
+    return std::nullopt;
+  };
+  Tally tally;
+  const Stopwatch watch;
+  checkInOrder(checkBundle, options.jobs, options.limits, next, [&](const CheckOutcome &outcome) {
+    tally.add(outcome.record);
+    if (!options.out.empty())
+      writeFile(fs::path(options.out) / "results.jsonl", toJsonText(outcome.record) + '\n',
+                WriteMode::Append);
+    printResult(outcome.record, options.json);
+    std::fflush(stdout);
+  });
+  fmt::print(stderr, "{} of {} bundles judged{} in {:.1f} s: {}{}\n", tally.judged(), files.size(),
+             tally.devices(), watch.seconds(), tally.toString(),
+             refused > 0 ? fmt::format(", {} refused", refused) : "");
+  return refused > 0 && tally.failures() == 0 ? ExitCode::BadInput : exitCodeFor(tally);
+}
+
+ExitCode run(int argc, char **argv) {
+  Options options;
+  CLI::App app("Runs tilecheck's bundles on Vulkan or HIP, and judges every output element.",
+               "tilecheck-run");
+  app.set_version_flag("--version", "tilecheck-run " TILECHECK_VERSION);
+  app.add_option("BUNDLE", options.inputs, "A bundle, or a folder of them");
+  app.add_flag("--describe", options.describes,
+               "Show the GPUs, and the flags that compile for them");
+  app.add_option("--device", options.device, "Refuse bundles for any other")
+      ->check(CLI::IsMember({"vulkan", "hip"}));
+  app.add_option("--out", options.out, "A folder, to whose results.jsonl each result is added");
+  addJobsFlag(app, options.jobs, "Worker processes (default one for each core)");
+  addLimitFlags(app, options.limits);
+  app.add_flag("--json", options.json, "Print one JSON object a line");
+  if (const std::optional<ExitCode> code = parse(app, argc, argv))
+    return *code;
+  if (options.describes)
+    return describeDevices();
+  if (options.inputs.empty())
+    throw InputError("name a bundle or a folder of them; --help says more");
+  return runBundles(options);
+}
+
+} // namespace
+} // namespace tilecheck::cli
+
+int main(int argc, char **argv) {
+  return tilecheck::cli::exitCodeOf("tilecheck-run",
+                                    [&] { return tilecheck::cli::run(argc, argv); });
+}

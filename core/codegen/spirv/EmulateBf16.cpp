@@ -1,0 +1,131 @@
+// Few Vulkan devices have bf16. Each operation on it is done in f32 and rounded at once, which for
+// a sum or a product gives the same as rounding once; all else moves 16-bit integers.
+#include "core/codegen/passes/Passes.h"
+
+#include <mlir/IR/AttrTypeSubElements.h>
+
+namespace tilecheck::tile {
+
+#define GEN_PASS_DEF_EMULATEBF16PASS
+#include "tile-passes.h.inc"
+
+namespace {
+
+using arith::CmpFPredicate;
+
+bool isBf16(Type type) { return getElementTypeOrSelf(type).isBF16(); }
+
+class Bf16Builder : public ImplicitLocOpBuilder {
+public:
+  explicit Bf16Builder(Operation *op) : ImplicitLocOpBuilder(op->getLoc(), op) {}
+
+  /// `type`, which may be a vector, with other elements.
+  static Type like(Type type, Type element) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector ? vector.clone(element) : element;
+  }
+
+  Value widen(Value value) {
+    const Value word =
+        cast<arith::ExtUIOp>(cast<arith::BitcastOp>(value, getI16Type()), getI32Type());
+    return cast<arith::BitcastOp>(apply<arith::ShLIOp>(word, 16), getF32Type());
+  }
+
+  /// To nearest, ties to even.
+  Value narrow(Value value) {
+    const Value bits = getElementTypeOrSelf(value).isF64()
+                           ? singleRoundedToOdd(value)
+                           : cast<arith::BitcastOp>(value, getI32Type());
+    const Value lastKept = apply<arith::AndIOp>(apply<arith::ShRUIOp>(bits, 16), 1);
+    const Value rounded =
+        arith::AddIOp::create(*this, bits, apply<arith::AddIOp>(lastKept, 0x7fff));
+    const Value isNan = arith::CmpFOp::create(*this, CmpFPredicate::UNE, value, value);
+    const Value word = arith::SelectOp::create(*this, isNan, constant(bits, 0x7fc0),
+                                               apply<arith::ShRUIOp>(rounded, 16));
+    return cast<arith::BitcastOp>(cast<arith::TruncIOp>(word, getI16Type()), getBF16Type());
+  }
+
+private:
+  Value constant(Value model, int64_t number) {
+    return createScalarOrSplatConstant(*this, getLoc(), model.getType(), number);
+  }
+
+  template <typename Op>
+  Value apply(Value value, int64_t operand) {
+    return Op::create(*this, value, constant(value, operand));
+  }
+
+  template <typename Op>
+  Value cast(Value value, Type element) {
+    return Op::create(*this, like(value.getType(), element), value);
+  }
+
+  /// The bits of an f32 that rounds to bf16 as the f64 does.
+  Value singleRoundedToOdd(Value value) {
+    const Value single = cast<arith::TruncFOp>(value, getF32Type());
+    const Value back = cast<arith::ExtFOp>(single, getF64Type());
+    const Value bits = cast<arith::BitcastOp>(single, getI32Type());
+    const Value isNegative =
+        arith::CmpIOp::create(*this, arith::CmpIPredicate::slt, bits, constant(bits, 0));
+    const Value wentUp = arith::CmpFOp::create(*this, CmpFPredicate::OGT, back, value);
+    const Value towardZero =
+        arith::SelectOp::create(*this, arith::XOrIOp::create(*this, wentUp, isNegative),
+                                apply<arith::SubIOp>(bits, 1), bits);
+    return arith::SelectOp::create(*this,
+                                   arith::CmpFOp::create(*this, CmpFPredicate::ONE, back, value),
+                                   apply<arith::OrIOp>(towardZero, 1), bits);
+  }
+};
+
+void computeInF32(Operation *op) {
+  if (!isa<arith::ArithDialect>(op->getDialect()) ||
+      isa<arith::ConstantOp, arith::SelectOp, arith::BitcastOp>(op))
+    return;
+  Bf16Builder builder(op);
+  for (OpOperand &operand : op->getOpOperands())
+    if (isBf16(operand.get().getType()))
+      operand.set(builder.widen(operand.get()));
+  Value result = op->getResult(0);
+  if (isBf16(result.getType())) {
+    const auto uses = llvm::to_vector(llvm::make_pointer_range(result.getUses()));
+    result.setType(Bf16Builder::like(result.getType(), builder.getF32Type()));
+    builder.setInsertionPointAfter(op);
+    const Value narrowed = builder.narrow(isa<arith::TruncFOp>(op) ? op->getOperand(0) : result);
+    for (OpOperand *use : uses)
+      use->set(narrowed);
+  }
+}
+
+void storeAsIntegers(func::FuncOp function) {
+  const Type half = IntegerType::get(function.getContext(), 16);
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](BFloat16Type) { return half; });
+  replacer.addReplacement([&](TypedAttr number) -> std::optional<Attribute> {
+    if (auto elements = dyn_cast<DenseElementsAttr>(number); elements && isBf16(number.getType()))
+      return elements.bitcast(half);
+    if (number.getType().isBF16())
+      return IntegerAttr::get(half, cast<FloatAttr>(number).getValue().bitcastToAPInt());
+    return std::nullopt;
+  });
+  replacer.recursivelyReplaceElementsIn(function, /*replaceAttrs=*/true, /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+  // Some casts now change nothing.
+  function.walk([](CastOpInterface op) {
+    if (op->getOperand(0).getType() == op->getResult(0).getType()) {
+      op->replaceAllUsesWith(op->getOperands());
+      op.erase();
+    }
+  });
+}
+
+struct EmulateBf16 : impl::EmulateBf16PassBase<EmulateBf16> {
+  void runOnOperation() override {
+    SmallVector<Operation *> ops;
+    getOperation().walk([&](Operation *op) { ops.push_back(op); });
+    llvm::for_each(ops, computeInF32);
+    storeAsIntegers(getOperation());
+  }
+};
+
+} // namespace
+} // namespace tilecheck::tile

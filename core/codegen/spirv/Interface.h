@@ -1,0 +1,49 @@
+// The variables through which one entry point meets the world. Buffer argument i is binding i of
+// descriptor set 0, and index argument i is the push constant at byte 8·i.
+#pragma once
+
+#include "core/codegen/dialect/Tile.h"
+
+#include <mlir/Dialect/SPIRV/IR/SPIRVDialect.h>
+#include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
+
+namespace tilecheck::tile {
+
+/// A buffer as an array of units. SPIR-V cannot cast pointers, so a unit is a vector only if every
+/// access takes whole ones.
+struct Storage {
+  spirv::GlobalVariableOp variable;
+  Type unit;
+  int64_t unitElements;
+};
+
+class Interface {
+public:
+  /// Variables are declared before `entry`, and named after it.
+  Interface(spirv::FuncOp entry, IntegerType indexType) : entry(entry), indexType(indexType) {}
+
+  /// `buffer` is an argument or a shared allocation, with all its accesses still there.
+  const Storage &storageOf(Value buffer);
+  /// A pointer to the unit that is `later` units after the one that holds element `index`.
+  Value pointer(ImplicitLocOpBuilder &builder, const Storage &storage, Value index,
+                int64_t later = 0) const;
+
+  /// These give an `index`.
+  Value builtin(ImplicitLocOpBuilder &builder, spirv::BuiltIn name,
+                std::optional<int> axis = std::nullopt);
+  SmallVector<Value> pushConstants(ImplicitLocOpBuilder &builder, size_t count);
+
+  /// What the entry point must list.
+  ArrayRef<Attribute> variables() const { return symbols; }
+
+private:
+  spirv::GlobalVariableOp declare(const Twine &name, Type type, spirv::StorageClass storageClass);
+
+  spirv::FuncOp entry;
+  IntegerType indexType;
+  DenseMap<Value, Storage> storages;
+  DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtins;
+  SmallVector<Attribute> symbols;
+};
+
+} // namespace tilecheck::tile

@@ -1,0 +1,28 @@
+// A kernel with all that is needed to judge it on a machine that has no compiler. The file is
+//
+//     tilecheck-bundle VERSION LENGTH CRC32 \n JSON \n CODE
+//
+// where the length and the checksum cover all after the first line. It holds no tensors: the
+// problem and the seed give the same trials everywhere.
+#pragma once
+
+#include "core/kernel/Kernel.h"
+#include "core/result/ResultRecord.h"
+
+namespace tilecheck {
+
+inline constexpr int bundleVersion = 1;
+inline constexpr std::string_view bundleExtension = ".bundle";
+
+struct Bundle {
+  Request request;
+  std::string config;
+  Kernel kernel;
+};
+
+std::string writeBundle(const Bundle &bundle);
+/// Gives a bundle whose buffers fit its problem and whose launches name only those buffers, or
+/// throws InputError with the cause.
+Bundle readBundle(std::string_view file);
+
+} // namespace tilecheck

@@ -1,0 +1,35 @@
+// The HIP runtime, found at run time, so that tilecheck starts without one.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include <string>
+
+namespace tilecheck::hip {
+
+struct Library {
+  /// Throws DeviceStop if there is none, or it lacks a function.
+  Library();
+
+  /// Throws DeviceStop, with the verdict that `error` deserves, unless it is success.
+  void check(hipError_t error, const char *action) const;
+
+  std::string file;
+  decltype(&hipInit) init;
+  decltype(&hipGetDeviceCount) getDeviceCount;
+  decltype(&hipRuntimeGetVersion) runtimeGetVersion;
+  decltype(&hipGetErrorName) getErrorName;
+  decltype(&hipGetDeviceProperties) getDeviceProperties;
+  /// Null before HIP 6.
+  hipError_t (*getLaterProperties)(void *, int);
+  hipError_t (*allocate)(void **, size_t);
+  decltype(&hipFree) release;
+  decltype(&hipMemcpy) copy;
+  decltype(&hipModuleLoadData) moduleLoadData;
+  decltype(&hipModuleUnload) moduleUnload;
+  decltype(&hipModuleGetFunction) moduleGetFunction;
+  decltype(&hipModuleLaunchKernel) moduleLaunchKernel;
+  decltype(&hipDeviceSynchronize) synchronize;
+};
+
+} // namespace tilecheck::hip

@@ -1,0 +1,91 @@
+#include "devices/vulkan/Api.h"
+
+#include "devices/hardware/HardwareKernel.h"
+#include "devices/vulkan/VulkanDevice.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+namespace tilecheck::vulkan {
+namespace {
+
+PFN_vkGetInstanceProcAddr openLoader() {
+  addOwnLavapipe();
+  void *const loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!loader)
+    throw DeviceStop(Verdict::Unsupported,
+                     "there is no Vulkan loader; Debian's package is libvulkan1");
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
+}
+
+VkBool32 keepFirst(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                   const VkDebugUtilsMessengerCallbackDataEXT *data, void *complaint) {
+  if (auto &text = *static_cast<std::string *>(complaint); text.empty())
+    text = data->pMessage;
+  return VK_FALSE;
+}
+
+std::string nameOf(VkResult result) {
+  static const std::map<VkResult, const char *> names{
+      {VK_ERROR_OUT_OF_HOST_MEMORY, "the host is out of memory"},
+      {VK_ERROR_OUT_OF_DEVICE_MEMORY, "the device is out of memory"},
+      {VK_ERROR_INITIALIZATION_FAILED, "initialisation failed"},
+      {VK_ERROR_DEVICE_LOST, "the device was lost"},
+      {VK_ERROR_LAYER_NOT_PRESENT, "a layer is missing"},
+      {VK_ERROR_INCOMPATIBLE_DRIVER, "there is no driver"}};
+  return names.contains(result) ? names.at(result)
+                                : fmt::format("VkResult {}", static_cast<int>(result));
+}
+
+} // namespace
+
+Api::Api() : getInstanceProcAddr(openLoader()) {
+  // It hears only from layers that the user has switched on.
+  const VkDebugUtilsMessengerCreateInfoEXT listener{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                         VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = keepFirst,
+      .pUserData = &complaint};
+  VkDebugUtilsMessengerEXT messenger = nullptr;
+  check(find<PFN_vkCreateDebugUtilsMessengerEXT>("vkCreateDebugUtilsMessengerEXT")(
+            instance, &listener, nullptr, &messenger),
+        "listen to its layers");
+}
+
+VkInstance Api::createInstance() {
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pApplicationName = "tilecheck",
+                                      .apiVersion = VK_API_VERSION_1_3};
+  const char *const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pApplicationInfo = &application,
+                                  .enabledExtensionCount = 1,
+                                  .ppEnabledExtensionNames = &extension};
+  VkInstance created = nullptr;
+  check(reinterpret_cast<PFN_vkCreateInstance>(getInstanceProcAddr(nullptr, "vkCreateInstance"))(
+            &info, nullptr, &created),
+        "start");
+  return created;
+}
+
+Api &Api::get() {
+  // Never destroyed, since drivers unload themselves at exit in an order of their own.
+  static Api *const api = new Api;
+  return *api;
+}
+
+void Api::check(VkResult result, const char *action) {
+  if (!complaint.empty())
+    throw DeviceStop(Verdict::Unsupported,
+                     "the validation layer objects: " + std::exchange(complaint, ""));
+  if (result != VK_SUCCESS)
+    throw DeviceStop(result == VK_ERROR_DEVICE_LOST ? Verdict::Crash : Verdict::Unsupported,
+                     fmt::format("Vulkan could not {}: {}", action, nameOf(result)));
+}
+
+} // namespace tilecheck::vulkan

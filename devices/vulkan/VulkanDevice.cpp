@@ -1,0 +1,111 @@
+#include "devices/vulkan/VulkanDevice.h"
+
+#include "devices/hardware/HardwareKernel.h"
+#include "devices/vulkan/Features.h"
+#include "devices/vulkan/SelfTest.h"
+#include "devices/vulkan/VulkanKernel.h"
+
+#include <fmt/format.h>
+
+namespace tilecheck {
+namespace {
+
+using vulkan::Gpu;
+
+constexpr const char *deviceVariable = "TILECHECK_VULKAN_DEVICE";
+constexpr const char *remedy =
+    "install a GPU's Vulkan driver, or run `make lavapipe` for a sound one on the CPU";
+
+struct Choice {
+  std::optional<Gpu> gpu;
+  DeviceReport report;
+};
+
+std::string obstacleOf(const Gpu &gpu) {
+  if (gpu.v10.apiVersion < VK_API_VERSION_1_2)
+    return fmt::format("{} is older than Vulkan 1.2; {}", gpu.v10.deviceName, remedy);
+  const std::string fault = selfTest(gpu);
+  return fault.empty() ? ""
+                       : fmt::format("the driver of {} fails the self-test: {}; {}",
+                                     gpu.description(), fault, remedy);
+}
+
+Choice choose() try {
+  const char *wanted = std::getenv(deviceVariable);
+  Choice choice;
+  DeviceReport &report = choice.report;
+  for (const Gpu &gpu : vulkan::listGpus()) {
+    if (!choice.gpu && gpu.description().find(wanted ? wanted : "") != std::string::npos)
+      choice.gpu = gpu;
+    else
+      report.others.push_back(gpu.description());
+  }
+  if (!choice.gpu) {
+    report.obstacle = report.others.empty()
+                          ? fmt::format("Vulkan finds no device; {}", remedy)
+                          : fmt::format("{} is '{}', and the devices are: {}", deviceVariable,
+                                        wanted, fmt::join(report.others, "; "));
+    return choice;
+  }
+  report.description = choice.gpu->description();
+  report.obstacle = obstacleOf(*choice.gpu);
+  if (report.obstacle.empty())
+    report.limits = toString(choice.gpu->limits());
+  report.uuid = fmt::format("{:02x}", fmt::join(choice.gpu->v11.deviceUUID, ""));
+  return choice;
+} catch (const DeviceStop &stop) {
+  return {.report = {.obstacle = fmt::format("{}; {}", stop.what(), remedy)}};
+}
+
+const Choice &choice() {
+  static const Choice made = choose();
+  return made;
+}
+
+class VulkanDevice : public Device {
+public:
+  std::string_view name() const override { return "vulkan"; }
+
+  DeviceTraits traits() const override {
+    // Vulkan leaves both to the device. Of AMD's, RDNA3's matrix unit is reported to round small
+    // sums.
+    constexpr uint32_t amd = 0x1002;
+    return {.checkers = HardwareKernel::checkers(),
+            .flushesSubnormals = true,
+            .inexactMatrixUnit = choice().gpu && choice().gpu->v10.vendorID == amd,
+            .description = choice().report.description};
+  }
+
+  std::optional<CheckerEvent> refusalOf(const Kernel &kernel) const override try {
+    if (!choice().report.obstacle.empty())
+      return CheckerEvent{Verdict::Unsupported, choice().report.obstacle};
+    featuresFor(kernel, *choice().gpu);
+    return std::nullopt;
+  } catch (const DeviceStop &stop) {
+    return CheckerEvent{stop.verdict, stop.what()};
+  }
+
+  std::unique_ptr<LoadedKernel> load(const Kernel &kernel) override {
+    return loadKernel(kernel, choice().gpu.value());
+  }
+};
+
+} // namespace
+
+std::filesystem::path ownLavapipeFolder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+         "lib/tilecheck/lavapipe";
+}
+
+void addOwnLavapipe() {
+  if (const std::filesystem::path manifest = ownLavapipeFolder() / "icd.json"; exists(manifest))
+    setenv("VK_ADD_DRIVER_FILES", manifest.c_str(), /*overwrite=*/0);
+  // Random kernels never come again, and would push the user's own out of Mesa's cache.
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/0);
+}
+
+const DeviceReport &reportOnVulkan() { return choice().report; }
+
+std::unique_ptr<Device> makeVulkanDevice() { return std::make_unique<VulkanDevice>(); }
+
+} // namespace tilecheck

@@ -1,0 +1,255 @@
+#include "devices/vulkan/VulkanKernel.h"
+
+#include "devices/hardware/HardwareKernel.h"
+#include "devices/vulkan/Features.h"
+
+#include <cstring>
+
+namespace tilecheck::vulkan {
+namespace {
+
+/// On a CPU a run costs much, and the threads of a workgroup take turns in the same order each
+/// time.
+constexpr int repeatsOnCpu = 1;
+constexpr int repeatsOnGpu = 5;
+
+std::vector<uint64_t> scalarsOf(const Launch &launch) {
+  std::vector<uint64_t> scalars;
+  for (const Argument &argument : launch.arguments)
+    if (const auto *scalar = std::get_if<ScalarArgument>(&argument))
+      scalars.push_back(scalar->bits);
+  return scalars;
+}
+
+class VulkanKernel : public HardwareKernel {
+public:
+  VulkanKernel(const Kernel &given, const Gpu &gpu)
+      : HardwareKernel(given, gpu.isCpu() ? repeatsOnCpu : repeatsOnGpu), gpu(gpu) {
+    try {
+      createDevice();
+      for (const Buffer &buffer : kernel.buffers)
+        createBuffer(buffer.bytes + 2 * guardBytes);
+      record();
+    } catch (const DeviceStop &stop) {
+      failure = stop.what();
+    }
+  }
+
+  VulkanKernel(const VulkanKernel &) = delete;
+  VulkanKernel &operator=(const VulkanKernel &) = delete;
+
+  ~VulkanKernel() override {
+    for (; !cleanUps.empty(); cleanUps.pop_back())
+      cleanUps.back()();
+  }
+
+private:
+  template <typename Info, typename Handle, typename Destroy>
+  Handle create(VkResult (*make)(VkDevice, const Info *, const VkAllocationCallbacks *, Handle *),
+                Destroy destroy, const std::type_identity_t<Info> &info, const char *action) {
+    Handle handle = nullptr;
+    vk.check(make(device, &info, nullptr, &handle), action);
+    cleanUps.emplace_back([=, this] { destroy(device, handle, nullptr); });
+    return handle;
+  }
+
+  void createDevice() {
+    Features features = featuresFor(kernel, gpu);
+    const bool hasMatrices = features.matrices.cooperativeMatrix != VK_FALSE;
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                         .queueFamilyIndex = gpu.computeQueueFamily,
+                                         .queueCount = 1,
+                                         .pQueuePriorities = &priority};
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .pNext = features.chain(gpu.hasVulkan13(), hasMatrices),
+                                  .queueCreateInfoCount = 1,
+                                  .pQueueCreateInfos = &queues,
+                                  .enabledExtensionCount = hasMatrices,
+                                  .ppEnabledExtensionNames = &matrixExtension};
+    vk.check(vk.vkCreateDevice(gpu.handle, &info, nullptr, &device), "open the device");
+    cleanUps.emplace_back([this] { vk.vkDestroyDevice(device, nullptr); });
+    vk.vkGetDeviceQueue(device, gpu.computeQueueFamily, 0, &queue);
+  }
+
+  /// Vulkan promises every buffer one type that the host sees coherently.
+  uint32_t hostMemoryType(uint32_t allowed) const {
+    constexpr VkMemoryPropertyFlags wanted =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    VkPhysicalDeviceMemoryProperties memory{};
+    vk.vkGetPhysicalDeviceMemoryProperties(gpu.handle, &memory);
+    uint32_t type = 0;
+    while (!(allowed >> type & 1) || (memory.memoryTypes[type].propertyFlags & wanted) != wanted)
+      ++type;
+    return type;
+  }
+
+  void createBuffer(uint64_t bytes) {
+    VkBuffer buffer = create(vk.vkCreateBuffer, vk.vkDestroyBuffer,
+                             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                              .size = bytes,
+                              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT},
+                             "make a buffer");
+    VkMemoryRequirements needed{};
+    vk.vkGetBufferMemoryRequirements(device, buffer, &needed);
+    VkDeviceMemory memory = create(vk.vkAllocateMemory, vk.vkFreeMemory,
+                                   {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                    .allocationSize = needed.size,
+                                    .memoryTypeIndex = hostMemoryType(needed.memoryTypeBits)},
+                                   "allocate a buffer");
+    vk.check(vk.vkBindBufferMemory(device, buffer, memory, 0), "bind a buffer");
+    vk.check(vk.vkMapMemory(device, memory, 0, bytes, 0, &mapped.emplace_back()), "map a buffer");
+    // The guard behind is in range, so that a driver's own bounds check hides no overrun.
+    ranges.push_back(
+        {buffer, guardBytes,
+         std::min<uint64_t>(bytes - guardBytes, gpu.v10.limits.maxStorageBufferRange)});
+  }
+
+  std::pair<VkDescriptorSetLayout, VkDescriptorSet> bindBuffers(const Launch &launch) {
+    constexpr VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    std::vector<VkWriteDescriptorSet> writes;
+    for (const Argument &argument : launch.arguments)
+      if (const auto *buffer = std::get_if<BufferArgument>(&argument)) {
+        const auto binding = static_cast<uint32_t>(bindings.size());
+        bindings.push_back({binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+        writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                          .dstBinding = binding,
+                          .descriptorCount = 1,
+                          .descriptorType = type,
+                          .pBufferInfo = &ranges[buffer->buffer]});
+      }
+    const VkDescriptorPoolSize size{type, static_cast<uint32_t>(bindings.size())};
+    VkDescriptorSetLayout layout =
+        create(vk.vkCreateDescriptorSetLayout, vk.vkDestroyDescriptorSetLayout,
+               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                .bindingCount = size.descriptorCount,
+                .pBindings = bindings.data()},
+               "lay out the bindings");
+    VkDescriptorPool pool = create(vk.vkCreateDescriptorPool, vk.vkDestroyDescriptorPool,
+                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                    .maxSets = 1,
+                                    .poolSizeCount = 1,
+                                    .pPoolSizes = &size},
+                                   "make room for the bindings");
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = pool,
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = &layout};
+    VkDescriptorSet set = nullptr;
+    vk.check(vk.vkAllocateDescriptorSets(device, &info, &set), "make the bindings");
+    for (VkWriteDescriptorSet &write : writes)
+      write.dstSet = set;
+    vk.vkUpdateDescriptorSets(device, writes.size(), writes.data(), 0, nullptr);
+    return {layout, set};
+  }
+
+  VkPipeline compile(VkShaderModule module, const Launch &launch, VkPipelineLayout layout) {
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = kernel.subgroupSize};
+    VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = module,
+                  .pName = launch.entry.c_str()},
+        .layout = layout};
+    if (kernel.subgroupSize != 0) {
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+      info.stage.pNext = kernel.subgroupSize == gpu.v11.subgroupSize ? nullptr : &subgroups;
+    }
+    VkPipeline pipeline = nullptr;
+    vk.check(vk.vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline),
+             "compile the kernel");
+    cleanUps.emplace_back([=, this] { vk.vkDestroyPipeline(device, pipeline, nullptr); });
+    return pipeline;
+  }
+
+  void record(VkShaderModule module, const Launch &launch) {
+    const auto [setLayout, set] = bindBuffers(launch);
+    const std::vector<uint64_t> scalars = scalarsOf(launch);
+    const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                        static_cast<uint32_t>(std::span(scalars).size_bytes())};
+    VkPipelineLayout layout = create(vk.vkCreatePipelineLayout, vk.vkDestroyPipelineLayout,
+                                     {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                      .setLayoutCount = 1,
+                                      .pSetLayouts = &setLayout,
+                                      .pushConstantRangeCount = !scalars.empty(),
+                                      .pPushConstantRanges = &constants},
+                                     "lay out the arguments");
+    vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compile(module, launch, layout));
+    vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
+                               nullptr);
+    if (!scalars.empty())
+      vk.vkCmdPushConstants(commands, layout, constants.stageFlags, 0, constants.size,
+                            scalars.data());
+    vk.vkCmdDispatch(commands, launch.workgroupCount[0], launch.workgroupCount[1],
+                     launch.workgroupCount[2]);
+    const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                  .dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
+                                                   VK_ACCESS_SHADER_WRITE_BIT |
+                                                   VK_ACCESS_HOST_READ_BIT};
+    vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                            &written, 0, nullptr, 0, nullptr);
+  }
+
+  void record() {
+    VkShaderModule module =
+        create(vk.vkCreateShaderModule, vk.vkDestroyShaderModule,
+               {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                .codeSize = kernel.code.size(),
+                .pCode = reinterpret_cast<const uint32_t *>(kernel.code.data())},
+               "load the module");
+    VkCommandPool pool = create(vk.vkCreateCommandPool, vk.vkDestroyCommandPool,
+                                {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                 .queueFamilyIndex = gpu.computeQueueFamily},
+                                "make room for commands");
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = pool,
+                                           .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                           .commandBufferCount = 1};
+    vk.check(vk.vkAllocateCommandBuffers(device, &info, &commands), "make a command buffer");
+    const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    vk.check(vk.vkBeginCommandBuffer(commands, &begin), "begin the commands");
+    for (const Launch &launch : kernel.launches)
+      record(module, launch);
+    vk.check(vk.vkEndCommandBuffer(commands), "record the commands");
+  }
+
+  void execute(Memory &memory) override {
+    if (!failure.empty())
+      throw DeviceStop(Verdict::Unsupported, failure);
+    for (size_t index = 0; index < memory.size(); ++index)
+      std::memcpy(mapped[index], memory[index].data(), memory[index].size());
+    const VkSubmitInfo work{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &commands};
+    const VkResult submitted = vk.vkQueueSubmit(queue, 1, &work, nullptr);
+    vk.check(submitted == VK_SUCCESS ? vk.vkQueueWaitIdle(queue) : submitted, "run the kernel");
+    for (size_t index = 0; index < memory.size(); ++index)
+      std::memcpy(memory[index].data(), mapped[index], memory[index].size());
+  }
+
+  Api &vk = Api::get();
+  const Gpu &gpu;
+  VkDevice device = nullptr;
+  VkQueue queue = nullptr;
+  VkCommandBuffer commands = nullptr;
+  /// For each buffer.
+  std::vector<void *> mapped;
+  std::vector<VkDescriptorBufferInfo> ranges;
+  std::vector<std::function<void()>> cleanUps;
+  /// Why it could not be loaded. The kernel has not run then, so it is not to blame.
+  std::string failure;
+};
+
+} // namespace
+
+std::unique_ptr<LoadedKernel> loadKernel(const Kernel &kernel, const Gpu &gpu) {
+  return std::make_unique<VulkanKernel>(kernel, gpu);
+}
+
+} // namespace tilecheck::vulkan

@@ -1,0 +1,145 @@
+#include "fuzz/running/Trials.h"
+
+#include "core/result/Stopwatch.h"
+#include "fuzz/running/TrialIo.h"
+
+#include <algorithm>
+
+namespace tilecheck {
+namespace {
+
+constexpr double maxWholeMultiplyAdds = 0x1p28;
+constexpr int64_t maxWholeElements = int64_t{1} << 24;
+
+Tensor reshaped(const Tensor &tensor, Shape shape) {
+  return {tensor.type(), std::move(shape), {tensor.bytes().begin(), tensor.bytes().end()}};
+}
+
+class Trials {
+public:
+  Trials(const Problem &problem, const CheckOptions &options, CheckOutcome &outcome)
+      : problem(problem), options(options), outcome(outcome) {}
+
+  std::optional<CheckerEvent> run(const Runnable &runnable) {
+    const std::unique_ptr<TrialPlan> plan =
+        planTrials(problem, record.request.seed, runnable.traits);
+    record.checks = checkers = runnable.traits.checkers;
+    record.checks.insert(record.checks.begin(), runnable.staticChecks.begin(),
+                         runnable.staticChecks.end());
+    record.deviceName = runnable.traits.description;
+    if (runnable.traits.inexactMatrixUnit)
+      record.notes.emplace_back(
+          "this device's matrix unit may round small sums, so they were only bounded");
+    record.termsCovered = plan->termsCovered();
+    const bool samples =
+        !record.request.full && canSample(record.request) && isPastWorkBudget(problem);
+    for (int index = 0; index < plan->size(); ++index) {
+      const std::string kind(toString(plan->kind(index)));
+      addOnce(record.checks, kind);
+      watch = {};
+      if (std::optional<CheckerEvent> event =
+              samples ? runSample(*runnable.kernel, *plan->sampledTrial(index), index)
+                      : runWhole(*runnable.kernel, *plan->trial(index))) {
+        record.trial = kind;
+        return event;
+      }
+    }
+    return runnable.flaw;
+  }
+
+private:
+  static void addOnce(std::vector<std::string> &list, const std::string &entry) {
+    if (!std::ranges::count(list, entry))
+      list.push_back(entry);
+  }
+
+  /// Returns the event that ended it, if any did.
+  std::optional<CheckerEvent> noteRun(const RunOutcome &run) {
+    outcome.times.run += watch.lap();
+    if (record.waveInstructions == 0)
+      record.waveInstructions = run.waveInstructions;
+    record.sampled |= run.leftWorkgroupsOut;
+    // It has then seen only the ends of the result.
+    if (record.sampled)
+      std::erase(record.checks, "unwritten-output");
+    for (const std::string &checker : run.bypassedDevice ? checkers : std::vector<std::string>())
+      std::erase(record.checks, checker);
+    for (const std::string &note : run.notes)
+      addOnce(record.notes, note);
+    return run.events.empty() ? std::nullopt : std::optional(run.events.front());
+  }
+
+  std::optional<CheckerEvent> noteJudgement(const Judgement &judgement) {
+    outcome.times.oracle += watch.lap();
+    if (judgement.judgedElements == 0)
+      return CheckerEvent{
+          Verdict::Unsupported,
+          "the sample of workgroups wrote no element that can be judged; --full runs them all"};
+    if (judgement.verdict == Verdict::Pass)
+      return std::nullopt;
+    return CheckerEvent{judgement.verdict, judgement.message};
+  }
+
+  std::optional<CheckerEvent> runWhole(LoadedKernel &kernel, const Trial &trial) {
+    outcome.times.oracle += watch.lap();
+    const bool isUnwatched = !isEmulated(record.request) && !isExternal(record.request);
+    if (isUnwatched)
+      options.onStage(Stage::Kernel, record);
+    RunOutcome run = kernel.run(bytesOf(trial.inputs()));
+    if (isUnwatched)
+      options.onStage(Stage::Harness, record);
+    std::optional<CheckerEvent> event = noteRun(run);
+    if (!event) {
+      const Tensor actual(problem.resultType(), problem.resultShape(),
+                          std::move(run.outputs.at(0)));
+      event = noteJudgement(trial.judge(actual));
+      if (event)
+        options.artifacts.save("actual", reshaped(actual, problem.callerResultShape()));
+    }
+    if (event)
+      saveTrial(trial);
+    return event;
+  }
+
+  std::optional<CheckerEvent> runSample(LoadedKernel &kernel, const SampledTrial &trial,
+                                        int round) {
+    outcome.times.oracle += watch.lap();
+    const RunOutcome run =
+        kernel.runSample(lazyInputsOf(problem, trial), record.request.seed, round);
+    if (std::optional<CheckerEvent> event = noteRun(run))
+      return event;
+    return noteJudgement(trial.judge(elementsOf(run.pieces, problem.resultType())));
+  }
+
+  void saveTrial(const Trial &trial) const {
+    if (!options.artifacts.areWanted())
+      return;
+    auto tensor = trial.inputs().begin();
+    for (const NamedOperand &input : problem.inputs())
+      options.artifacts.save(input.name, reshaped(*tensor++, input.operand->callerShape()));
+    options.artifacts.save("expected", reshaped(trial.expected(), problem.callerResultShape()));
+  }
+
+  const Problem &problem;
+  const CheckOptions &options;
+  CheckOutcome &outcome;
+  ResultRecord &record = outcome.record;
+  Stopwatch watch;
+  std::vector<std::string> checkers;
+};
+
+} // namespace
+
+bool isPastWorkBudget(const Problem &problem) {
+  int64_t elements = elementCount(problem.resultShape());
+  for (const NamedOperand &input : problem.inputs())
+    elements += elementCount(input.operand->shape());
+  return problem.multiplyAdds() > maxWholeMultiplyAdds || elements > maxWholeElements;
+}
+
+std::optional<CheckerEvent> runTrials(const Problem &problem, const Runnable &runnable,
+                                      const CheckOptions &options, CheckOutcome &outcome) {
+  return Trials(problem, options, outcome).run(runnable);
+}
+
+} // namespace tilecheck
