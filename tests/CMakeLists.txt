@@ -14,11 +14,15 @@ function(tilecheck_lit_tests prefix)
   endforeach()
 endfunction()
 
+# The test programs look for lavapipe beside their folder, as the others do.
+file(CREATE_LINK ../lib ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
+
 tilecheck_library(test_support SOURCES support/NaiveKernel.cpp support/ReferenceLayouts.cpp
   PUBLIC tilecheck_generate tilecheck_target)
 
 add_subdirectory(core/problem)
 add_subdirectory(core/config)
+add_subdirectory(core/kernel)
 add_subdirectory(core/formats)
 add_subdirectory(core/codegen)
 add_subdirectory(devices)

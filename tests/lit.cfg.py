@@ -29,3 +29,19 @@ config.substitutions += [
 if iree := os.environ.get("TILECHECK_IREE_BIN"):
     config.available_features.add("iree")
     config.substitutions.append(("%iree", iree))
+
+# Other drivers than the build's own, which .ci/run unpacks.
+for origin in ("backports", "stable"):
+    manifest = os.path.join(parameters["build"], "lavapipe-" + origin, "icd.json")
+    if os.path.exists(manifest):
+        config.available_features.add("lavapipe-" + origin)
+        config.substitutions.append(("%lavapipe-" + origin, manifest))
+lavapipe = os.path.join(parameters["build"], "lib", "tilecheck", "lavapipe")
+if os.path.exists(os.path.join(lavapipe, "icd.json")):
+    config.available_features.add("lavapipe")
+    config.environment["VK_DRIVER_FILES"] = os.path.join(lavapipe, "icd.json")
+if os.path.exists(os.path.join(lavapipe, "bin")):
+    config.available_features.add("cooperative-matrices")
+    config.substitutions.append(("%lavapipe-files", os.path.join(lavapipe, "files")))
+if "ASAN_OPTIONS" in os.environ:
+    config.available_features.add("sanitizers")

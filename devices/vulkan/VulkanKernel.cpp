@@ -30,6 +30,8 @@ public:
       for (const Buffer &buffer : kernel.buffers)
         createBuffer(buffer.bytes + 2 * guardBytes);
       record();
+      // Lavapipe compiles at the first dispatch, and the kernel is not to blame for that.
+      submit(rehearsal, "compile the kernel");
     } catch (const DeviceStop &stop) {
       failure = stop.what();
     }
@@ -178,14 +180,17 @@ private:
                                       .pushConstantRangeCount = !scalars.empty(),
                                       .pPushConstantRanges = &constants},
                                      "lay out the arguments");
-    vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compile(module, launch, layout));
-    vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
-                               nullptr);
-    if (!scalars.empty())
-      vk.vkCmdPushConstants(commands, layout, constants.stageFlags, 0, constants.size,
-                            scalars.data());
-    vk.vkCmdDispatch(commands, launch.workgroupCount[0], launch.workgroupCount[1],
-                     launch.workgroupCount[2]);
+    VkPipeline pipeline = compile(module, launch, layout);
+    for (VkCommandBuffer each : {rehearsal, commands}) {
+      vk.vkCmdBindPipeline(each, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+      vk.vkCmdBindDescriptorSets(each, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0,
+                                 nullptr);
+      if (!scalars.empty())
+        vk.vkCmdPushConstants(each, layout, constants.stageFlags, 0, constants.size,
+                              scalars.data());
+      vk.vkCmdDispatch(each, each == rehearsal ? 0 : launch.workgroupCount[0],
+                       launch.workgroupCount[1], launch.workgroupCount[2]);
+    }
     const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                   .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                                   .dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
@@ -211,12 +216,23 @@ private:
                                            .commandPool = pool,
                                            .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
                                            .commandBufferCount = 1};
-    vk.check(vk.vkAllocateCommandBuffers(device, &info, &commands), "make a command buffer");
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    vk.check(vk.vkBeginCommandBuffer(commands, &begin), "begin the commands");
+    for (VkCommandBuffer *each : {&rehearsal, &commands}) {
+      vk.check(vk.vkAllocateCommandBuffers(device, &info, each), "make a command buffer");
+      vk.check(vk.vkBeginCommandBuffer(*each, &begin), "begin the commands");
+    }
     for (const Launch &launch : kernel.launches)
       record(module, launch);
-    vk.check(vk.vkEndCommandBuffer(commands), "record the commands");
+    for (VkCommandBuffer each : {rehearsal, commands})
+      vk.check(vk.vkEndCommandBuffer(each), "record the commands");
+  }
+
+  void submit(VkCommandBuffer buffer, const char *action) {
+    const VkSubmitInfo work{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &buffer};
+    const VkResult submitted = vk.vkQueueSubmit(queue, 1, &work, nullptr);
+    vk.check(submitted == VK_SUCCESS ? vk.vkQueueWaitIdle(queue) : submitted, action);
   }
 
   void execute(Memory &memory) override {
@@ -224,11 +240,7 @@ private:
       throw DeviceStop(Verdict::Unsupported, failure);
     for (size_t index = 0; index < memory.size(); ++index)
       std::memcpy(mapped[index], memory[index].data(), memory[index].size());
-    const VkSubmitInfo work{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                            .commandBufferCount = 1,
-                            .pCommandBuffers = &commands};
-    const VkResult submitted = vk.vkQueueSubmit(queue, 1, &work, nullptr);
-    vk.check(submitted == VK_SUCCESS ? vk.vkQueueWaitIdle(queue) : submitted, "run the kernel");
+    submit(commands, "run the kernel");
     for (size_t index = 0; index < memory.size(); ++index)
       std::memcpy(memory[index].data(), mapped[index], memory[index].size());
   }
@@ -237,7 +249,8 @@ private:
   const Gpu &gpu;
   VkDevice device = nullptr;
   VkQueue queue = nullptr;
-  VkCommandBuffer commands = nullptr;
+  /// The first has the same launches with no workgroups.
+  VkCommandBuffer rehearsal = nullptr, commands = nullptr;
   /// For each buffer.
   std::vector<void *> mapped;
   std::vector<VkDescriptorBufferInfo> ranges;

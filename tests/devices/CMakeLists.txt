@@ -29,3 +29,6 @@ find_library(HIP_LIBRARY amdhip64 REQUIRED)
 add_executable(hip-program HipProgram.cpp)
 set_target_properties(hip-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 target_link_libraries(hip-program PRIVATE deps::hip ${HIP_LIBRARY})
+
+tilecheck_test(hardware SOURCES HardwareKernelTest.cpp VulkanTest.cpp
+  LINK tilecheck_codegen tilecheck_hardware tilecheck_vulkan tilecheck_fuzz deps::vulkan)

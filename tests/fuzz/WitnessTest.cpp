@@ -1,6 +1,7 @@
 // The scorecard leaves one shrunk witness of each planted fault. Each must still show its fault.
 #include "fuzz/CheckKernel.h"
 #include "fuzz/faults/Fault.h"
+#include "fuzz/running/Gpus.h"
 #include "fuzz/running/Worker.h"
 #include "reports/Files.h"
 
@@ -34,6 +35,8 @@ TEST_P(Witness, FailsWithItsFaultAndPassesWithout) {
   const std::vector<ResultRecord> witnesses = witnessesOf(GetParam());
   // A fault in the config has another for when the verifier is off.
   ASSERT_EQ(witnesses.size(), faultNamed(GetParam()).rewriteConfig ? 2U : 1U);
+  if (faultNamed(GetParam()).home == Backend::Spirv && !reportOn("vulkan").obstacle.empty())
+    GTEST_SKIP() << reportOn("vulkan").obstacle;
   Worker worker(checkKernel, {});
   for (ResultRecord witness : witnesses) {
     const ResultRecord faulty = worker.check(witness.request).record;

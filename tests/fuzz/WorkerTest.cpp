@@ -34,6 +34,19 @@ TEST(Worker, AKernelThatIsOnlySlowIsNotBlamed) {
   EXPECT_THAT(record.reason, HasSubstr("the harness had not finished after 3 s"));
 }
 
+TEST(Worker, AnUnwatchedKernelIsBlamedForDyingOrHanging) {
+  auto verdictOf = [](void (*kernel)()) {
+    auto check = [=](const Request &request, const CheckOptions &options) {
+      options.onStage(Stage::Kernel, {request});
+      kernel();
+      return CheckOutcome{};
+    };
+    return Worker(check, {.seconds = 3}).check({}).record.verdict;
+  };
+  EXPECT_EQ(verdictOf(std::abort), Verdict::Crash);
+  EXPECT_EQ(verdictOf([] { pause(); }), Verdict::Timeout);
+}
+
 TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
   if (__has_feature(address_sanitizer))
     GTEST_SKIP() << "there is no memory cap under AddressSanitizer";

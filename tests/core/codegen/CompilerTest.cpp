@@ -13,16 +13,18 @@ Compilation compileOn(const Problem &problem, const char *target, Path path) {
 // Debian's MLIR has no assertions, so nothing else would notice a pass that leaves invalid IR.
 TEST(Compiler, TheIrIsValidAfterEveryPass) {
   forRandomProblems(1e9, [](const Problem &problem) {
-    const std::string target = *rc::gen::elementOf(architectureNames());
+    const Target &target = targetNamed(
+        *rc::gen::elementOf(architectureNames(*rc::gen::element(Backend::Amdgpu, Backend::Spirv))),
+        "subgroup=32/threads=1024/shared=49152/COOP_F32_16x8x16_F16/COOP_I32_16x8x32_I8");
     const ConfigOptions options = *rc::gen::element(
         ConfigOptions{}, ConfigOptions{.tiles = 3, .tuning = {.bankPadding = 8, .prefetch = true}},
         ConfigOptions{.tuning = {.loadWidth = 32, .bounds = Bounds::Mask, .splitK = 2}});
     for (Path path : allPaths()) {
-      const ConfigChoice choice = chooseConfig(problem, targetNamed(target), path, options);
+      const ConfigChoice choice = chooseConfig(problem, target, path, options);
       if (std::holds_alternative<Decline>(choice))
         continue;
       const Compilation compilation =
-          compile(problem, targetNamed(target), std::get<Config>(choice), {.verifyEachPass = true});
+          compile(problem, target, std::get<Config>(choice), {.verifyEachPass = true});
       if (const auto *failure = std::get_if<CompileFailure>(&compilation.outcome))
         RC_FAIL(failure->message);
     }

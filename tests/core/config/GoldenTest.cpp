@@ -1,5 +1,5 @@
 // The configs that IREE's own tests expect; tests/data/golden/README.md describes the rows.
-#include "core/target/Target.h"
+
 #include "reports/Files.h"
 #include "reports/Finding.h"
 
@@ -39,8 +39,7 @@ class Golden : public testing::TestWithParam<size_t> {};
 
 TEST_P(Golden, ExplainMatches) {
   Json row = Json::parse(rows().at(GetParam()));
-  if (!std::ranges::count(targets(), row["target"].get<std::string>(), &Target::name))
-    GTEST_SKIP() << "tilecheck lacks " << row["target"];
+
   const Json explained = explain(row);
   SCOPED_TRACE(row["file"].dump());
   for (const char *notAField : {"file", "options", "source", "note"})

@@ -34,7 +34,7 @@ func.func @shared_and_matrix(%index: index, %c: vector<4xf32>, %x: vector<8xf16>
   %shared = memref.alloc() : memref<4x16xf16, #gpu.address_space<workgroup>>
   gpu.barrier
   %a = tile.load %shared[%index] align 8 : memref<4x16xf16, #gpu.address_space<workgroup>> -> vector<4xf16>
-  %0 = tile.mma "MFMA_F32_16x16x16_F16" %a * %a + %c : vector<4xf16>, vector<4xf32>
-  %1 = tile.mma "WMMAR4_F32_16x16x16_F16" %x * %x + %z : vector<8xf16>, vector<8xf32>
+  %0 = tile.mma "MFMA_F32_16x16x16_F16" %a * %a + %c : vector<4xf16>, vector<4xf16>, vector<4xf32>
+  %1 = tile.mma "WMMAR4_F32_16x16x16_F16" %x * %x + %z : vector<8xf16>, vector<8xf16>, vector<8xf32>
   return
 }

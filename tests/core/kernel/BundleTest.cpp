@@ -1,0 +1,76 @@
+#include "core/kernel/Bundle.h"
+
+#include "core/problem/Errors.h"
+#include "tests/support/Problems.h"
+
+namespace tilecheck {
+namespace {
+
+Bundle bundleOf(const Problem &problem, const std::vector<uint8_t> &code = {1, 2, 3}) {
+  Bundle bundle{{.problem = toString(problem), .device = "vulkan", .target = "mali", .seed = 7},
+                "spirv-distribute"};
+  Kernel &kernel = bundle.kernel;
+  for (uint8_t byte : code)
+    kernel.code.push_back(std::byte{byte});
+  for (const NamedOperand &input : problem.inputs())
+    kernel.buffers.emplace_back(
+        input.name, BufferRole::Input,
+        formatOf(input.operand->type).bytesOf(elementCount(input.operand->shape())));
+  kernel.buffers.emplace_back(
+      "result", BufferRole::Output,
+      formatOf(problem.resultType()).bytesOf(elementCount(problem.resultShape())));
+  kernel.launches = {
+      {"product", {3, 2, 1}, {8, 4, 1}, {BufferArgument{1}, ScalarArgument{~uint64_t{0}}}}};
+  return bundle;
+}
+
+std::string refusalOf(const std::string &file) {
+  try {
+    readBundle(file);
+  } catch (const InputError &error) {
+    return error.what();
+  }
+  return "";
+}
+
+TEST(Bundle, RoundTrips) {
+  forRandomProblems(1e30, [](const Problem &problem) {
+    const Bundle bundle = bundleOf(problem, *rc::gen::arbitrary<std::vector<uint8_t>>());
+    const Bundle read = readBundle(writeBundle(bundle));
+    RC_ASSERT(read.request == bundle.request);
+    RC_ASSERT(read.kernel.code == bundle.kernel.code);
+    RC_ASSERT(writeBundle(read) == writeBundle(bundle));
+  });
+}
+
+const Problem dot = parseProblem("k=4: f32[] = f32[k] * f32[k]");
+
+TEST(Bundle, AnyChangedByteOrLostEndIsRefused) {
+  const std::string file = writeBundle(bundleOf(dot));
+  for (size_t place = 0; place < file.size(); ++place) {
+    std::string changed = file;
+    changed[place] ^= 0x11;
+    EXPECT_NE(refusalOf(changed), "") << place;
+    EXPECT_NE(refusalOf(file.substr(0, place)), "") << place;
+  }
+}
+
+TEST(Bundle, ARefusalGivesTheCause) {
+  using testing::HasSubstr;
+  const std::string file = writeBundle(bundleOf(dot));
+  EXPECT_THAT(refusalOf("\x7f"
+                        "ELF"),
+              HasSubstr("not a tilecheck bundle"));
+  EXPECT_THAT(refusalOf("tilecheck-bundle 2 whatever follows"), HasSubstr("format version 2"));
+  EXPECT_THAT(refusalOf(file.substr(0, file.size() - 1)), HasSubstr("cut short"));
+  EXPECT_THAT(refusalOf(file.substr(0, file.size() - 1) + "x"), HasSubstr("checksum"));
+  EXPECT_THAT(refusalOf(std::string(file).insert(file.find('\n'), "\r")), HasSubstr("line ends"));
+  Bundle odd = bundleOf(dot);
+  odd.kernel.launches[0].arguments[0] = BufferArgument{3};
+  EXPECT_THAT(refusalOf(writeBundle(odd)), HasSubstr("names buffer 3"));
+  --odd.kernel.buffers[0].bytes;
+  EXPECT_THAT(refusalOf(writeBundle(odd)), HasSubstr("do not fit its problem"));
+}
+
+} // namespace
+} // namespace tilecheck

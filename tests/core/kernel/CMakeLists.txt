@@ -1,0 +1,1 @@
+tilecheck_test(kernel SOURCES BundleTest.cpp LINK tilecheck_kernel tilecheck_test_support)
