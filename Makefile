@@ -3,7 +3,7 @@
 PACKAGES = cmake ninja-build ccache clang-22 lld-22 liblld-22-dev llvm-22-dev libmlir-22-dev \
   mlir-22-tools llvm-22-tools libeigen3-dev librapidcheck-dev libcli11-dev nlohmann-json3-dev \
   libfmt-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libamdhip64-dev libvulkan-dev \
-  glslang-tools spirv-tools
+  glslang-tools spirv-tools libsqlite3-dev git
 # Where the programs look for it, under the build folder.
 LAVAPIPE = lib/tilecheck/lavapipe
 JOBS ?= $(shell nproc)
@@ -13,11 +13,17 @@ FUZZ ?= --time 60s
 # Without this, ccache gives up on every file that uses the precompiled header.
 export CCACHE_SLOPPINESS = pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: fuzz test bench scorecard sanitize lavapipe lint configure
+.PHONY: fuzz build test gate bench scorecard sanitize lavapipe lint configure
 
 fuzz: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck
 	build/bin/tilecheck fuzz $(FUZZ)
+
+build: configure lavapipe
+	cmake --build --preset default --parallel $(JOBS) --target tilecheck tilecheck-run tilecheck-opt
+
+gate: build
+	build/bin/tilecheck gate
 
 test: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS)

@@ -8,8 +8,13 @@ tilecheck_library(inputs SOURCES Inputs.cpp
   PUBLIC tilecheck_fuzz PRIVATE tilecheck_mlir_format tilecheck_problem_file)
 
 add_executable(tilecheck
-  Bundles.cpp Check.cpp Compile.cpp Doctor.cpp Emulate.cpp Explain.cpp Fuzz.cpp List.cpp Main.cpp
-  Progress.cpp Replay.cpp Run.cpp)
+  Bisect.cpp Bundles.cpp Check.cpp Compile.cpp Doctor.cpp Emulate.cpp Explain.cpp Findings.cpp Fuzz.cpp
+  Gate.cpp List.cpp Main.cpp Merge.cpp Progress.cpp Replay.cpp Report.cpp Run.cpp Spawn.cpp
+  flags/Checking.cpp flags/CommandLine.cpp flags/Inspecting.cpp flags/Triage.cpp)
+# The program looks for its suites beside its own folder.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecheck)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/share/tilecheck/suites SYMBOLIC)
 add_dependencies(tilecheck amdhip64)
 target_compile_definitions(tilecheck PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tilecheck PRIVATE tilecheck_inputs tilecheck_mlir_format tilecheck_cli_common fmt::fmt)
+target_link_libraries(tilecheck PRIVATE tilecheck_inputs tilecheck_mlir_format tilecheck_cli_common
+  tilecheck_pages fmt::fmt)

@@ -9,7 +9,8 @@ ExitCode check(const std::vector<std::string> &inputs, const RunOptions &options
   for (const std::string &input : inputs)
     for (SourcedProblem &problem : readInput(input))
       problems.push_back(std::move(problem));
-  return run(RunKind::Named, listedCases(options.scope, std::move(problems)), options);
+  const Cases cases = listedCases(options.scope, std::move(problems));
+return options.emit.empty() ? runNamed(cases, options) : writeBundles(cases, options);
 }
 
 } // namespace tilecheck::cli

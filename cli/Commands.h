@@ -1,8 +1,8 @@
-// The commands, each with its options as plain values. Only Main.cpp knows the flags.
+// The commands, each with its options as plain values. Only cli/flags knows the flags.
 #pragma once
 
 #include "cli/common/ExitCode.h"
-#include "fuzz/Campaign.h"
+#include "fuzz/OpenRun.h"
 
 namespace tilecheck::cli {
 
@@ -13,6 +13,8 @@ struct RunOptions {
   int jobs = availableProcessors();
   int shrinkSteps = 500;
   std::string out = "tilecheck-out";
+  /// Whether the user named it.
+  bool hasOut = false;
   bool json = false;
   /// "bundle" to write each kernel into `out`, and run none.
   std::string emit;
@@ -21,7 +23,7 @@ struct RunOptions {
 };
 
 ExitCode check(const std::vector<std::string> &inputs, const RunOptions &options);
-ExitCode fuzz(const CampaignPlan &plan, const RunOptions &options);
+ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options);
 ExitCode explain(const std::string &input, const Scope &scope, bool json);
 
 struct CompileRequest {
@@ -46,8 +48,49 @@ struct ReplayRequest {
   bool original = false;
   bool withoutFaults = false;
   std::string ireeBin;
+  std::vector<std::string> command;
+  /// A .problems file or a folder, to which the case is added.
+  std::string suite;
 };
 
 ExitCode replay(const ReplayRequest &request, const RunOptions &options);
+
+struct FindingsRequest {
+  std::string folder;
+  /// The finding that the other two are said of. An empty value takes one back.
+  std::string mark;
+  std::optional<std::string> issue, duplicateOf;
+};
+
+ExitCode findings(const FindingsRequest &request, bool json);
+ExitCode report(const std::string &folder);
+/// Of every run, if `run` is 0.
+ExitCode results(const std::string &folder, int64_t run);
+ExitCode merge(const std::vector<std::string> &sources, const std::string &out, bool json);
+
+struct BisectRequest {
+  std::string folder, id;
+  std::string repository = ".", good, bad = "HEAD";
+  /// A shell command.
+  std::string build;
+  /// In the work tree: a tilecheck, the folder of IREE's programs, or a command.
+  std::string program;
+};
+
+ExitCode bisect(BisectRequest request, bool json);
+/// What `git bisect run` calls. Its exit code is git's kind, and not ours.
+ExitCode bisectStep(const BisectRequest &request);
+
+struct GateRequest {
+  /// None means the regression suite and the witnesses.
+  std::vector<std::string> inputs;
+  std::optional<int64_t> cases;
+  std::string expectations, baselineIreeBin;
+  bool update = false, failsFast = false;
+  /// Whether the user named targets or paths.
+  bool isNarrowed = false;
+};
+
+ExitCode gate(const GateRequest &request, const RunOptions &options);
 
 } // namespace tilecheck::cli

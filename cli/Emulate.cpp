@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "cli/Spawn.h"
 #include "core/problem/Errors.h"
 #include "core/target/Target.h"
 #include "devices/standin/Journal.h"
@@ -6,29 +7,11 @@
 
 #include <fmt/core.h>
 
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
 
 namespace tilecheck::cli {
-namespace {
-
-/// On this process's own terminal. Returns its exit code, as a shell would give it.
-int runToEnd(std::vector<std::string> command) {
-  std::vector<char *> words(command.size() + 1);
-  std::ranges::transform(command, words.begin(), [](std::string &word) { return word.data(); });
-  pid_t child = 0;
-  if (const int error = posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ))
-    throw InputError(fmt::format("{}: cannot run it: {}", command[0], std::strerror(error)));
-  int status = 0;
-  waitpid(child, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-} // namespace
 
 ExitCode emulate(const std::string &target, const std::vector<std::string> &command) {
   if (targetNamed(target).backend() != Backend::Amdgpu)
@@ -39,7 +22,7 @@ ExitCode emulate(const std::string &target, const std::vector<std::string> &comm
       fmt::format("/proc/{}/fd/{}", getpid(), memfd_create("journal", MFD_CLOEXEC));
   for (const auto &[name, value] : standInEnvironment(target, file))
     setenv(name.c_str(), value.c_str(), /*overwrite=*/1);
-  const int code = runToEnd(command);
+  const int code = spawn(command, Output::Inherited).exitCode;
 
   const auto journal = standin::Journal::read(file);
   for (const CheckerEvent &event : journal.events)

@@ -1,14 +1,45 @@
 #include "cli/Run.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
 
 namespace tilecheck::cli {
+namespace {
 
-ExitCode fuzz(const CampaignPlan &plan, const RunOptions &options) {
-  fmt::print(stderr, "campaign against {} with --seed {} on {}; results go to {}\n",
-             options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "),
-             options.out);
-  return run(RunKind::Campaign, campaignCases(options.scope, plan), options);
+/// Whatever is recorded is safe at every moment, so there is nothing to finish first.
+void stopAtInterrupt() {
+  static const pid_t campaign = getpid();
+  std::signal(SIGINT, [](int signal) {
+    constexpr std::string_view message = "\ninterrupted; the same command resumes the run\n";
+    if (getpid() == campaign)
+      write(STDERR_FILENO, message.data(), message.size());
+    std::signal(signal, SIG_DFL);
+    raise(signal);
+  });
+}
+
+} // namespace
+
+ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options) {
+  auto announce = [&] {
+    options.scope.common.seed = plan.seed;
+    fmt::print(stderr, "campaign against {} with --seed {} on {}; results go to {}\n", options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "), options.out);
+  };
+  if (!options.emit.empty()) {
+    announce();
+    return writeBundles(campaignCases(options.scope, plan), options);
+  }
+  Store store(OutputFolder(options.out), Store::Opening::OrNew);
+  store.becomeOnlyWriter();
+  const size_t runsBefore = store.runs().size();
+  const Run run = openCampaignRun(store, options.scope, plan, choices, options.limits.seconds);
+  announce();
+  if (store.runs().size() == runsBefore)
+    fmt::print(stderr, "resuming run {} at case {}\n", run.number, run.nextCase);
+  stopAtInterrupt();
+  return runCampaign(store, run, plan, options);
 }
 
 } // namespace tilecheck::cli

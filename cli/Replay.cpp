@@ -2,9 +2,36 @@
 #include "cli/common/Printing.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/CheckKernel.h"
+#include "reports/Files.h"
 #include "reports/OutputFolder.h"
 
+#include <fmt/format.h>
+
 namespace tilecheck::cli {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns the file that has it.
+fs::path saveRegression(const std::string &id, const Request &kernel, const fs::path &suite) {
+  const bool isFile = suite.extension() == ".problems";
+  const fs::path folder = isFile ? fs::absolute(suite).parent_path() : suite;
+  fs::create_directories(folder);
+  // It failed only as the user wrote it.
+  if (!kernel.function.text.empty()) {
+    writeFile(folder / (id + ".mlir"), kernel.function.text);
+    return folder / (id + ".mlir");
+  }
+  const fs::path file = isFile ? suite : suite / (id + ".problems");
+  const std::string before = fs::exists(file) ? readFile(file) : "";
+  const std::string line = fmt::format("v{} {}{}{}  # ", problemTextVersion, kernel.problem, kernel.settings.empty() ? "" : " ; ", fmt::join(kernel.settings, " "));
+  if (before.find(line) == std::string::npos)
+    writeFile(file, fmt::format("{}{}{}, on {} {}\n", before.empty() || before.ends_with('\n') ? "" : "\n", line, id, kernel.target, kernel.path), WriteMode::Append);
+  return file;
+}
+
+} // namespace
 
 ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
   const Finding finding = OutputFolder(request.folder).load(request.id);
@@ -13,11 +40,15 @@ ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
     kernel.faults.clear();
   if (!request.ireeBin.empty())
     kernel.ireeBin = request.ireeBin;
+if (!request.command.empty())
+ kernel.command = request.command;
   // What is wrong with the file is bad input here, but would be the harness failing in a worker.
   parseProblem(kernel.problem);
   makeSubject(kernel, options.limits.seconds);
 
-  const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
+  if (!request.suite.empty())
+ fmt::print(stderr, "saved in {}\n", saveRegression(request.id, kernel, request.suite).string());
+const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
   printResult(record, options.json);
   Tally tally;
   tally.add(record);

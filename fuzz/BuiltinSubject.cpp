@@ -6,6 +6,7 @@
 #include "core/kernel/Bundle.h"
 #include "core/result/Stopwatch.h"
 #include "devices/emulator/Emulator.h"
+#include "fuzz/Resources.h"
 #include "fuzz/external/SpirvTools.h"
 #include "fuzz/running/Gpus.h"
 
@@ -86,21 +87,25 @@ std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
   return failure;
 }
 
+void BuiltinSubject::describe(ResultRecord &record) const {
+  if (!compiled.code.empty())
+    record.resources = resourcesOf(compiled);
+}
+
 std::string BuiltinSubject::bundle() const {
   Request onGpu = request;
   onGpu.device = target.backend() == Backend::Spirv ? "vulkan" : "hip";
-  return writeBundle({onGpu, toString(config), compiled});
+  return writeBundle({onGpu, toString(config), compiled, resourcesOf(compiled)});
 }
 
 std::variant<Runnable, CheckerEvent> BuiltinSubject::load(const Problem &problem, const Artifacts &,
                                                           StageTimes &times) {
   const Stopwatch watch;
-  const std::unique_ptr<Device> device =
-      isEmulated(request)
-          ? makeEmulator({.maxInstructionsPerWave = instructionBudget(problem, compiled),
-                          .checked = checkers == Checkers::On})
-          : makeGpu(request.device);
+  auto emulator = [budget = instructionBudget(problem, compiled)](bool checked) { return makeEmulator({budget, checked}); };
+  const std::unique_ptr<Device> device = isEmulated(request) ? emulator(checkers == Checkers::On) : makeGpu(request.device);
   std::variant<Runnable, CheckerEvent> loaded = loadOn(*device, compiled);
+  if (auto *runnable = std::get_if<Runnable>(&loaded); runnable && isEmulated(request))
+    runnable->unchecked = [=, this] { return emulator(/*checked=*/false)->load(compiled); };
   times.load = watch.seconds();
   return loaded;
 }

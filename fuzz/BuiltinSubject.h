@@ -17,7 +17,8 @@ public:
   std::variant<std::string, CheckerEvent> configure(const Problem &problem) override;
   std::optional<CheckerEvent> compile(const Problem &problem, const Artifacts &artifacts,
                                       StageTimes &times) override;
-  std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &,
+  void describe(ResultRecord &record) const override;
+std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &,
                                             StageTimes &times) override;
 
   /// Verifies and compiles the config that `configure` chose, and validates any SPIR-V. `hooks` see

@@ -1,5 +1,6 @@
 #include "fuzz/Campaign.h"
 
+#include "core/problem/Arithmetic.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/Explorer.h"
 #include "fuzz/generate/ProblemGenerator.h"
@@ -15,20 +16,24 @@ namespace {
 Cases casesFrom(int64_t first, int64_t step,
                 std::function<std::vector<Request>(int64_t)> requestsOf,
                 const std::function<double(int64_t)> &progressAt) {
-  auto index = std::make_shared<int64_t>(first);
-  auto next = [=, requestsOf = std::move(requestsOf),
-               waiting = std::vector<Request>()]() mutable -> std::optional<Request> {
-    for (; waiting.empty() && progressAt(*index) < 1; *index += step) {
-      waiting = requestsOf(*index);
-      std::ranges::reverse(waiting);
+  struct State {
+    int64_t following;
+    std::vector<Request> waiting;
+  };
+  auto state = std::make_shared<State>(first);
+  auto next = [=, requestsOf = std::move(requestsOf)]() -> std::optional<Request> {
+    for (; state->waiting.empty() && progressAt(state->following) < 1; state->following += step) {
+      state->waiting = requestsOf(state->following);
+      std::ranges::reverse(state->waiting);
     }
-    if (waiting.empty())
+    if (state->waiting.empty())
       return std::nullopt;
-    Request request = std::move(waiting.back());
-    waiting.pop_back();
+    Request request = std::move(state->waiting.back());
+    state->waiting.pop_back();
     return request;
   };
-  return {std::move(next), [=] { return progressAt(std::max(*index - step, first)); }};
+  return {std::move(next), [=] { return progressAt(std::max(state->following - step, first)); },
+          [=] { return std::pair(state->following - step, state->waiting.empty()); }};
 }
 
 } // namespace
@@ -38,6 +43,8 @@ std::vector<Request> requestsFor(const Scope &scope, const SourcedProblem &probl
   for (Request &request : requests) {
     request.problem = toString(problem.problem);
     request.source = problem.source;
+if (!isExternal(request))
+ request.settings.insert(request.settings.begin(), problem.settings.begin(), problem.settings.end());
     if (problem.file && isExternal(request)) {
       request.function = problem.function;
       request.function.text = *problem.file;
@@ -57,7 +64,7 @@ Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems) {
 }
 
 Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
-  auto requestsOf = [=, explorer = Explorer(scope, plan.seed)](int64_t index) mutable {
+  auto requestsOf = [=, explorer = Explorer(scope, plan.seed, plan.coverage)](int64_t index) mutable {
     if (plan.explores)
       return explorer.requestsOf(index);
     std::vector<Request> requests = scope.requests();
@@ -68,10 +75,10 @@ Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
     return requests;
   };
   return casesFrom(
-      plan.shard, plan.shards, std::move(requestsOf), [=, watch = Stopwatch()](int64_t index) {
+      plan.shard + roundUp(std::max<int64_t>(plan.firstCase - plan.shard, 0), plan.shards), plan.shards, std::move(requestsOf), [=, watch = Stopwatch()](int64_t index) {
         return std::max(plan.cases ? static_cast<double>(index) / static_cast<double>(*plan.cases)
                                    : 0,
-                        plan.seconds ? watch.seconds() / *plan.seconds : 0);
+                        plan.seconds ? (plan.secondsSpent + watch.seconds()) / *plan.seconds : 0);
       });
 }
 

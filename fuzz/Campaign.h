@@ -12,6 +12,8 @@ struct SourcedProblem {
   /// If it came from MLIR: its function, whose text is that of the file.
   GivenFunction function;
   std::shared_ptr<const std::string> file;
+  /// For the built-in compiler. The user's own come after, and so win.
+  std::vector<std::string> settings;
 };
 
 /// One for each target and path.
@@ -21,6 +23,8 @@ struct Cases {
   RequestSource next;
   /// How much has been handed out, from 0 to 1.
   std::function<double()> progress;
+  /// The case of the latest request, and whether that was its last.
+  std::function<std::pair<int64_t, bool>()> position;
 };
 
 Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems);
@@ -35,6 +39,11 @@ struct CampaignPlan {
   int64_t shards = 1;
   /// Whether it tries other configs than the rules' own, and steers; see Explorer.
   bool explores = true;
+  /// Kernels that earlier runs judged in each cell.
+  std::map<std::string, int64_t> coverage;
+  /// What an earlier sitting of the same run has done.
+  int64_t firstCase = 0;
+  double secondsSpent = 0;
 };
 
 /// The campaign's clock starts now.

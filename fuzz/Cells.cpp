@@ -10,13 +10,15 @@ namespace {
 
 constexpr const char *anyKernel = "any";
 
+std::string inputName(ElementType type) { return fmt::format("input={}", toString(type)); }
+
+} // namespace
+
 std::string cellName(std::string_view target, std::string_view path, std::string_view what) {
   return fmt::format("{} {} {}", target, path, what);
 }
 
-std::string inputName(ElementType type) { return fmt::format("input={}", toString(type)); }
-
-} // namespace
+std::string AimedCell::name() const { return cellName(target->name, toString(path), intrinsic ? std::string(intrinsic->name) : inputName(input)); }
 
 std::vector<AimedCell> aimedCells(const Scope &scope) {
   std::vector<AimedCell> cells;
@@ -39,7 +41,8 @@ std::vector<AimedCell> aimedCells(const Scope &scope) {
   return cells;
 }
 
-CellCounts::CellCounts(const Scope &scope) {
+CellCounts emptyCells(const Scope &scope) {
+CellCounts cells;
   for (const AimedCell &cell : aimedCells(scope)) {
     auto name = [&](std::string_view what) {
       cells[cellName(cell.target->name, toString(cell.path), what)];
@@ -55,13 +58,14 @@ CellCounts::CellCounts(const Scope &scope) {
   for (const Request &request : scope.requests())
     if (isExternal(request))
       cells[cellName(request.target, request.path, anyKernel)];
+return cells;
 }
 
-void CellCounts::add(const ResultRecord &record) {
+void countCells(const ResultRecord &record, CellCounts &counts) {
   if (record.verdict != Verdict::Pass && !isFinding(record.verdict))
     return;
   auto count = [&](std::string_view what) {
-    ++cells[cellName(record.request.target, record.request.path, what)];
+    ++counts[cellName(record.request.target, record.request.path, what)];
   };
   if (isExternal(record.request)) {
     count(anyKernel);
@@ -75,9 +79,9 @@ void CellCounts::add(const ResultRecord &record) {
     count(fmt::format("{}={}", choice.name, choice.get(config.tuning)));
 }
 
-std::vector<std::string> CellCounts::neverReached() const {
+std::vector<std::string> neverReached(const CellCounts &counts) {
   std::vector<std::string> names;
-  for (const auto &[name, count] : cells)
+  for (const auto &[name, count] : counts)
     if (count == 0)
       names.push_back(name);
   return names;

@@ -12,7 +12,7 @@ namespace tilecheck {
 namespace {
 
 /// Returns what stands in the way of a pass.
-std::optional<CheckerEvent> check(const CheckOptions &options, CheckOutcome &outcome) {
+std::optional<CheckerEvent> check(const CheckOptions &options, bool runs, CheckOutcome &outcome) {
   ResultRecord &record = outcome.record;
   const Problem problem = parseProblem(record.request.problem);
   if (options.artifacts.areWanted())
@@ -32,7 +32,9 @@ std::optional<CheckerEvent> check(const CheckOptions &options, CheckOutcome &out
     return CheckerEvent{Verdict::Declined, "an earlier path gave the same code"};
   if (failure)
     return failure;
-  const auto loaded = subject->load(problem, options.artifacts, outcome.times);
+  if (!runs)
+ return CheckerEvent{Verdict::Unsupported, std::string(onlyCompiled)};
+const auto loaded = subject->load(problem, options.artifacts, outcome.times);
   if (const auto *event = std::get_if<CheckerEvent>(&loaded))
     return *event;
   return runTrials(problem, std::get<Runnable>(loaded), options, outcome);
@@ -53,14 +55,20 @@ CheckerEvent bundle(const std::string &file, const CheckOptions &options, CheckO
   options.onStage(Stage::Harness, record);
   writeFile(file, subject.bundle());
   record.request.bundle = file;
-  return {Verdict::Unsupported, "it was bundled, and has not run"};
+  return {Verdict::Unsupported, std::string(onlyCompiled)};
 }
 
 } // namespace
 
 CheckOutcome checkKernel(const Request &request, const CheckOptions &options) {
   CheckOutcome outcome{{.request = request}};
-  outcome.conclude(check(options, outcome));
+  outcome.conclude(check(options, /*runs=*/true, outcome));
+  return outcome;
+}
+
+CheckOutcome compileKernel(const Request &request, const CheckOptions &options) {
+  CheckOutcome outcome{{.request = request}};
+  outcome.conclude(check(options, /*runs=*/false, outcome));
   return outcome;
 }
 

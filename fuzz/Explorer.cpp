@@ -18,9 +18,8 @@ Request withSettings(Request request, const std::vector<std::string> &settings) 
   return request;
 }
 
-std::vector<std::string> drawSettings(const Problem &problem, const Config &chosen,
-                                      std::mt19937_64 &engine) {
-  auto oneIn = [&](uint64_t count) { return engine() % count == 0; };
+std::vector<std::string> drawSettings(const Problem &problem, const Config &chosen, const std::function<bool(const std::string &)> &isUnreached, std::mt19937_64 &engine) {
+auto oneIn = [&](uint64_t count) { return engine() % count == 0; };
   std::vector<std::string> settings;
   if (!oneIn(3))
     settings.push_back(fmt::format("tiles={}", 1 + engine() % 1000000));
@@ -28,8 +27,12 @@ std::vector<std::string> drawSettings(const Problem &problem, const Config &chos
     settings.emplace_back(
         std::array{"seeds=default", "seeds=rdna4", "pad_conv=false"}[engine() % 3]);
   for (const TuningChoice &choice : tuningChoices()) {
-    const std::string_view value = choice.values[1 + engine() % (choice.values.size() - 1)];
-    if (oneIn(choice.name == "split_k" ? 2 : 3) && offers(chosen.path, choice, value))
+    std::string_view value = choice.values[1 + engine() % (choice.values.size() - 1)];
+    bool isTaken = oneIn(choice.name == "split_k" ? 2 : 3);
+    for (std::string_view other : std::span(choice.values).subspan(1))
+      if (isUnreached(fmt::format("{}={}", choice.name, other)) && oneIn(2))
+        std::tie(value, isTaken) = std::pair(other, true);
+    if (isTaken && offers(chosen.path, choice, value))
       settings.push_back(fmt::format("{}={}", choice.name, value));
     if (!splitLoopOf(problem, optionsFrom(settings).tuning.splitK))
       settings.pop_back();
@@ -53,13 +56,20 @@ Aim aimOf(const AimedCell &cell, bool prefersConvolution) {
 
 } // namespace
 
-Explorer::Explorer(Scope given, uint64_t seed)
-    : scope(std::move(given)), seed(seed), cells(aimedCells(scope)) {
+Explorer::Explorer(Scope given, uint64_t seed, CellCounts history)
+    : scope(std::move(given)), seed(seed), history(std::move(history)), cells(aimedCells(scope)) {
   // A short campaign should not spend all its time on the first target.
   std::mt19937_64 engine(seed);
-  for (size_t place = 0; place < cells.size(); ++place) {
+  for (size_t place = 0; place < cells.size(); ++place)
     std::swap(cells[place], cells[engine() % (place + 1)]);
-    empty.insert(place);
+  // Ties keep that order.
+  std::multimap<int64_t, AimedCell> byKernels;
+  for (const AimedCell &cell : cells)
+    byKernels.emplace(this->history.contains(cell.name()) ? this->history.at(cell.name()) : 0, cell);
+  cells.clear();
+  for (const auto &[kernels, cell] : byKernels) {
+    empty.insert(cells.size());
+    cells.push_back(cell);
   }
 }
 
@@ -124,7 +134,11 @@ void Explorer::addVariants(const Problem &problem, const Request &request, uint6
     return;
   std::mt19937_64 engine = engineFor(salt);
   const auto &[base, config] = eligible[engine() % eligible.size()];
-  if (const std::vector<std::string> settings = drawSettings(problem, config, engine);
+  auto isUnreached = [&](const std::string &choice) {
+    const auto cell = history.find(cellName(request.target, request.path, choice));
+    return cell != history.end() && cell->second == 0;
+  };
+  if (const std::vector<std::string> settings = drawSettings(problem, config, isUnreached, engine);
       !settings.empty())
     requests.push_back(withSettings(base, settings));
 }

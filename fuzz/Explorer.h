@@ -4,6 +4,8 @@
 // Every other case is aimed at one cell: first at each cell that no
 // earlier case has reached, and then at all in turn. "Reached" goes by the configs that were
 // planned and never by results, so it too depends only on the seed.
+// Earlier runs steer through `history`: the cells with the fewest kernels come first, and tuning
+// choices that no run has reached are drawn more often.
 #pragma once
 
 #include "fuzz/Cells.h"
@@ -15,7 +17,7 @@ namespace tilecheck {
 
 class Explorer {
 public:
-  Explorer(Scope given, uint64_t seed);
+  Explorer(Scope given, uint64_t seed, CellCounts history = {});
 
   /// `index` must not go down from one call to the next.
   std::vector<Request> requestsOf(int64_t index);
@@ -31,7 +33,8 @@ private:
 
   Scope scope;
   uint64_t seed;
-  std::vector<AimedCell> cells;
+CellCounts history;
+ std::vector<AimedCell> cells;
   /// Places in `cells`.
   std::set<size_t> empty;
   int64_t planned = 0;

@@ -38,6 +38,7 @@ public:
   virtual Tensor expected() const = 0;
   /// Judges every element of a tensor with the result's type and indexed shape.
   virtual Judgement judge(const Tensor &actual) const = 0;
+  virtual bool allows(int64_t element, double value) const = 0;
 };
 
 /// An element of the result that a sample of workgroups wrote, numbered in row-major order.

@@ -57,6 +57,8 @@ public:
     return comparison.finish();
   }
 
+bool allows(int64_t element, double value) const override { return allowed[element].contains(value); }
+
 private:
   ElementType resultType;
   Shape shape;

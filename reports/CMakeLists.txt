@@ -1,1 +1,18 @@
-tilecheck_library(reports SOURCES Files.cpp Finding.cpp OutputFolder.cpp Tally.cpp PUBLIC tilecheck_result)
+tilecheck_library(reports
+  SOURCES ErrorMap.cpp Evidence.cpp Files.cpp Finding.cpp OutputFolder.cpp Shell.cpp Symptom.cpp Tally.cpp
+  PUBLIC tilecheck_result)
+
+tilecheck_library(store SOURCES store/Database.cpp store/History.cpp store/Store.cpp
+  PUBLIC tilecheck_reports PRIVATE SQLite::SQLite3)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pages/report.css pages/report.js)
+file(READ pages/report.css css)
+file(READ pages/report.js js)
+file(CONFIGURE OUTPUT page-assets.inc @ONLY CONTENT [[
+constexpr const char *styleSheet = R"asset(@css@)asset";
+constexpr const char *script = R"asset(@js@)asset";
+]])
+tilecheck_library(pages
+  SOURCES pages/Escape.cpp pages/Figures.cpp pages/Html.cpp pages/Junit.cpp pages/Markdown.cpp
+  PUBLIC tilecheck_store)
+target_include_directories(tilecheck_pages SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -26,6 +26,12 @@ std::string readFile(const std::filesystem::path &path) {
 }
 
 void writeFile(const std::filesystem::path &path, std::string_view contents, WriteMode mode) {
+  if (mode == WriteMode::Atomically) {
+    const std::filesystem::path partial = path.string() + ".partial";
+    writeFile(partial, contents);
+    std::filesystem::rename(partial, path);
+    return;
+  }
   std::ofstream file(path, std::ios::binary |
                                (mode == WriteMode::Append ? std::ios::app : std::ios::trunc));
   if (!(file << contents).flush())

@@ -10,7 +10,8 @@ namespace tilecheck {
 /// Throws InputError, also for a file past `maxTextBytes`.
 std::string readFile(const std::filesystem::path &path);
 
-enum class WriteMode : uint8_t { Replace, Append };
+/// `Atomically` leaves the old contents or the new, however the process ends.
+enum class WriteMode : uint8_t { Replace, Append, Atomically };
 
 /// Throws HarnessError.
 void writeFile(const std::filesystem::path &path, std::string_view contents,

@@ -1,12 +1,21 @@
-// One distinct failure: the kernel that first showed it, and the smallest that still does.
+// One bug: the kernel that first showed it, the smallest that still does, and what it needs.
 #pragma once
 
 #include "core/result/ResultRecord.h"
+#include "reports/ErrorMap.h"
+#include "reports/Evidence.h"
 
 namespace tilecheck {
 
+struct Condition {
+  std::string name;
+  /// It goes on from "fails only", with the kernel's own numbers.
+  std::string phrase;
+};
+
 struct Finding {
-  /// Letters, digits and '-'. It depends only on the signature and the shrunk problem.
+  /// Letters, digits and '-'. It follows from the group and the necessary conditions as they were
+  /// first found, and never changes.
   std::string id;
   ResultRecord original;
   ResultRecord shrunk;
@@ -16,18 +25,33 @@ struct Finding {
   std::string replay;
   /// False if the shrunk kernel did not fail in the same way when it was run again.
   bool reproduced = true;
+
+  /// Those that the shrunk kernel meets, the most telling first.
+  std::vector<Condition> conditions;
+  Evidence evidence;
+  std::set<std::string> symptoms;
+  /// The kernels one step from the shrunk one that pass; and the same problem on other paths and
+  /// targets.
+  std::vector<ResultRecord> neighbours, elsewhere;
+  std::optional<ErrorMap> shrunkMap, originalMap;
+
+  /// False if no neighbour was tried, so that nothing is known of what it needs.
+  bool investigated = false;
+
+  std::vector<std::string> necessary() const;
+  /// Such as "fails only with prefetch on, when k=33 is not a multiple of the step 32".
+  std::string whatMatters() const;
+
+  /// Whether a failure that meets `met` is one more of these, with no need to shrink it.
+  bool explains(const ResultRecord &failure, const Conditions &met) const;
+  /// Takes in the evidence of `other` if the two are one bug.
+  bool absorb(const Finding &other);
 };
 
-/// Failures with the same signature count as one finding. They share the verdict, subject and
-/// faults; and a program's failures their message, apart from its numbers and types, and all others
-/// their target, path and checker.
-std::string signatureOf(const ResultRecord &failure);
+std::string idFor(const Finding &finding);
 
-std::string findingId(const ResultRecord &shrunk);
-
-/// `word` as one argument of a POSIX shell.
-std::string shellQuoted(std::string_view word);
-std::string shellLine(const std::vector<std::string> &words);
+/// Such as "gfx942 mma, gfx950 mma": those of `records` with a verdict that `accepts`.
+std::string placesOf(const std::vector<ResultRecord> &records, bool (*accepts)(Verdict));
 
 void to_json(Json &json, const Finding &finding);
 void from_json(const Json &json, Finding &finding);

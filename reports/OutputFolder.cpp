@@ -2,6 +2,7 @@
 
 #include "core/problem/Names.h"
 #include "reports/Files.h"
+#include "reports/Shell.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -18,25 +19,13 @@ OutputFolder::OutputFolder(const fs::path &root)
     throw InputError(fmt::format("{} is not a folder", root.string()));
 }
 
-void OutputFolder::append(const ResultRecord &record) const {
-  fs::create_directories(root);
-  writeFile(root / "results.jsonl", toJsonText(record) + '\n', WriteMode::Append);
+std::string OutputFolder::replayCommand(std::string_view id) const {
+  return shellLine({fs::read_symlink("/proc/self/exe"), "replay", root, std::string(id)});
 }
 
-fs::path OutputFolder::saveCoverage(const std::map<std::string, int64_t> &cells) const {
-  fs::create_directories(root);
-  const fs::path file = root / "coverage.json";
-  writeFile(file,
-            toJsonText({{"kind", "coverage"}, {"version", recordVersion}, {"cells", cells}}, 2) +
-                '\n');
-  return file;
-}
-
-fs::path OutputFolder::save(const Finding &finding) const {
-  const fs::path folder = root / "findings" / finding.id;
-  fs::create_directories(folder);
-  writeFile(folder / "finding.json", toJsonText(finding, 2) + '\n');
-  return folder;
+void OutputFolder::save(const Finding &finding) const {
+  fs::create_directories(folderOf(finding.id));
+  writeFile(folderOf(finding.id) / "finding.json", toJsonText(finding, 2) + '\n', WriteMode::Atomically);
 }
 
 Finding OutputFolder::load(std::string_view id) const {

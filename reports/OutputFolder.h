@@ -1,11 +1,9 @@
-// Where a run keeps its results and findings. It is made when it is first written to, and no result
-// or finding in it is ever removed.
+// The files of a campaign's folder. It is made when it is first written to.
 #pragma once
 
 #include "reports/Finding.h"
 
 #include <filesystem>
-#include <map>
 
 namespace tilecheck {
 
@@ -15,15 +13,12 @@ public:
   explicit OutputFolder(const std::filesystem::path &root);
 
   const std::filesystem::path &path() const { return root; }
+  std::filesystem::path folderOf(std::string_view id) const { return root / "findings" / id; }
+  /// The shell command, with this program.
+  std::string replayCommand(std::string_view id) const;
 
-  /// Adds a line to results.jsonl.
-  void append(const ResultRecord &record) const;
-
-  /// Writes coverage.json, for the latest campaign, and returns it.
-  std::filesystem::path saveCoverage(const std::map<std::string, int64_t> &cells) const;
-
-  /// Makes the finding's folder, and returns it.
-  std::filesystem::path save(const Finding &finding) const;
+  /// Writes finding.json in the finding's folder.
+  void save(const Finding &finding) const;
   /// Throws InputError if there is no such finding, or if it is damaged.
   Finding load(std::string_view id) const;
 

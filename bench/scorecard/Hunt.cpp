@@ -3,7 +3,7 @@
 #include "cli/Inputs.h"
 #include "core/config/Paths.h"
 #include "core/problem/Errors.h"
-#include "fuzz/Triage.h"
+#include "fuzz/triage/Triage.h"
 
 #include <nlohmann/json.hpp>
 
@@ -37,7 +37,7 @@ Hunt hunt(const Quarry &quarry, uint64_t seed, const OutputFolder &folder) {
     sound.faults.clear();
     if (worker.check(sound).record.verdict != Verdict::Pass)
       throw HarnessError("a kernel does not pass without its fault: " + toJsonText(record));
-    result.finding = Triage(folder, {}, shrinkSteps, "tilecheck").investigate(record);
+    result.finding = Triage(folder, {}, shrinkSteps).investigate(record);
     result.floats = sightOf(Method::RandomFloats, record.request);
     result.integers = sightOf(Method::SmallIntegers, record.request);
   }

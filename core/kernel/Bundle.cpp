@@ -107,14 +107,14 @@ Bundle bundleFrom(const Json &json, std::span<const std::byte> code) {
   checkBuffers(parseProblem(record.request.problem), kernel.buffers);
   for (const Json &launch : json.at("launches"))
     kernel.launches.push_back(launchFrom(launch, kernel.buffers.size()));
-  return {record.request, record.config, kernel};
+  return {record.request, record.config, kernel, record.resources};
 }
 
 } // namespace
 
 std::string writeBundle(const Bundle &bundle) {
   const Kernel &kernel = bundle.kernel;
-  Json json{{"record", ResultRecord{bundle.request, bundle.config}},
+  Json json{{"record", ResultRecord{.request = bundle.request, .config = bundle.config, .resources = bundle.resources}},
             {"architecture", kernel.architecture},
             {"matrix_unit", kernel.usesMatrixUnit},
             {"subgroup_size", kernel.subgroupSize},

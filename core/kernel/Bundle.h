@@ -18,6 +18,8 @@ struct Bundle {
   Request request;
   std::string config;
   Kernel kernel;
+  /// As in a ResultRecord.
+  std::map<std::string, int64_t> resources;
 };
 
 std::string writeBundle(const Bundle &bundle);

@@ -25,8 +25,10 @@ struct WrittenPiece {
 };
 
 struct RunOutcome {
-  /// One for each output buffer, in order. They mean nothing if there is an event.
+  /// One for each output buffer, in order. If there is an event, there may be none.
   std::vector<std::vector<std::byte>> outputs;
+  /// What their even and their odd bytes held before the run.
+  std::array<std::byte, 2> poison{};
   /// In their place, after `runSample`: what was written of the first.
   std::vector<WrittenPiece> pieces;
   bool leftWorkgroupsOut = false;

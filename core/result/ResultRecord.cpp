@@ -20,7 +20,8 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("checks", record.checks);
   visit("device_name", record.deviceName);
   visit("wave_instructions", record.waveInstructions);
-  visit("source", record.request.source);
+  visit("resources", record.resources);
+visit("source", record.request.source);
   visit("vulkan_limits", record.request.vulkanLimits);
   visit("bundle", record.request.bundle);
   visit("set", record.request.settings);

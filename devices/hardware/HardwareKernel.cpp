@@ -48,7 +48,7 @@ RunOutcome HardwareKernel::runOnce(Inputs inputs, std::byte poison) {
   }
   Memory after = before;
   execute(after);
-  RunOutcome outcome;
+  RunOutcome outcome{.poison = {poison, poison}};
   for (size_t index = 0; index < after.size(); ++index) {
     if (std::optional<CheckerEvent> event =
             strayStore(kernel.buffers[index], before[index], after[index]))

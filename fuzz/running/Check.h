@@ -50,6 +50,8 @@ struct Runnable {
   /// the trials find nothing worse.
   std::vector<std::string> staticChecks;
   std::optional<CheckerEvent> flaw;
+  /// The same kernel with no checker to stop it, which shows what it would have written.
+  std::function<std::unique_ptr<LoadedKernel>()> unchecked;
 };
 
 /// Whether the subject is another program. It is then given whole tensors, and chooses its own

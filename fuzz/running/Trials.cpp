@@ -2,8 +2,12 @@
 
 #include "core/result/Stopwatch.h"
 #include "fuzz/running/TrialIo.h"
+#include "reports/ErrorMap.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tilecheck {
 namespace {
@@ -39,7 +43,7 @@ public:
       watch = {};
       if (std::optional<CheckerEvent> event =
               samples ? runSample(*runnable.kernel, *plan->sampledTrial(index), index)
-                      : runWhole(*runnable.kernel, *plan->trial(index))) {
+                      : runWhole(runnable, *plan->trial(index))) {
         record.trial = kind;
         return event;
       }
@@ -80,26 +84,28 @@ private:
     return CheckerEvent{judgement.verdict, judgement.message};
   }
 
-  std::optional<CheckerEvent> runWhole(LoadedKernel &kernel, const Trial &trial) {
+  std::optional<CheckerEvent> runWhole(const Runnable &runnable, const Trial &trial) {
     outcome.times.oracle += watch.lap();
     const bool isUnwatched = !isEmulated(record.request) && !isExternal(record.request);
     if (isUnwatched)
       options.onStage(Stage::Kernel, record);
-    RunOutcome run = kernel.run(bytesOf(trial.inputs()));
+    RunOutcome run = runnable.kernel->run(bytesOf(trial.inputs()));
     if (isUnwatched)
       options.onStage(Stage::Harness, record);
     std::optional<CheckerEvent> event = noteRun(run);
-    if (!event) {
-      const Tensor actual(problem.resultType(), problem.resultShape(),
-                          std::move(run.outputs.at(0)));
-      event = noteJudgement(trial.judge(actual));
-      if (event)
-        options.artifacts.save("actual", reshaped(actual, problem.callerResultShape()));
-    }
-    if (event)
+    if (!event)
+      event = noteJudgement(trial.judge(resultOf(run)));
+    if (event && options.artifacts.areWanted()) {
       saveTrial(trial);
+      if (run.outputs.empty() && runnable.unchecked && event->verdict != Verdict::Timeout)
+        run = runnable.unchecked()->run(bytesOf(trial.inputs()));
+      if (!run.outputs.empty())
+        saveResult(trial, run);
+    }
     return event;
   }
+
+  Tensor resultOf(const RunOutcome &run) const { return {problem.resultType(), problem.resultShape(), run.outputs.at(0)}; }
 
   std::optional<CheckerEvent> runSample(LoadedKernel &kernel, const SampledTrial &trial,
                                         int round) {
@@ -111,9 +117,24 @@ private:
     return noteJudgement(trial.judge(elementsOf(run.pieces, problem.resultType())));
   }
 
+  void saveResult(const Trial &trial, const RunOutcome &run) const {
+    const Tensor actual = resultOf(run);
+    options.artifacts.save("actual", reshaped(actual, problem.callerResultShape()));
+    const int64_t size = formatOf(actual.type()).bytesOf(1);
+    auto markOf = [&](int64_t element) {
+      if (trial.allows(element, actual.get(element)))
+        return Mark::Right;
+      bool isPoison = !isExternal(record.request);
+      for (int64_t byte = element * size; byte < (element + 1) * size; ++byte)
+        isPoison &= actual.bytes()[byte] == run.poison[byte % 2];
+      if (isPoison)
+        return Mark::Unwritten;
+      return std::isfinite(actual.get(element)) ? Mark::Wrong : Mark::Nan;
+    };
+    options.artifacts.save(mapFileName, toJsonText(mapErrors(problem, markOf)));
+  }
+
   void saveTrial(const Trial &trial) const {
-    if (!options.artifacts.areWanted())
-      return;
     auto tensor = trial.inputs().begin();
     for (const NamedOperand &input : problem.inputs())
       options.artifacts.save(input.name, reshaped(*tensor++, input.operand->callerShape()));

@@ -6,6 +6,9 @@
 
 namespace tilecheck {
 
+/// Among the artifacts of a failure whose whole result could be seen: its ErrorMap.
+inline constexpr const char *mapFileName = "map.json";
+
 /// Whether the emulator runs only a sample of the problem's workgroups, unless the request says
 /// `full`.
 bool isPastWorkBudget(const Problem &problem);

@@ -44,10 +44,11 @@ constexpr double shareForPrograms = 0.9;
 
 Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int socket) {
   ResultRecord soFar = job.at("record");
-  const std::vector<char> folder = job.at("artifacts");
+  const Request request = soFar.request;
+const std::vector<char> folder = job.at("artifacts");
   CheckOutcome outcome;
   try {
-    outcome = work(soFar.request, {Artifacts(std::string(folder.begin(), folder.end())),
+    outcome = work(request, {Artifacts(std::string(folder.begin(), folder.end())),
                                    [&](Stage stage, const ResultRecord &record) {
                                      soFar = record;
                                      sendLine(socket, {{"record", record}, {"stage", stage}});
@@ -123,23 +124,33 @@ int Worker::stop() {
 }
 
 void Worker::begin(const Request &request, const std::filesystem::path &artifacts) {
+  job = {request, artifacts};
+  isSecondTry = false;
+  send();
+}
+
+void Worker::send() {
   if (child == 0)
     spawn();
   checked(ftruncate(log, 0), "clear a worker's log");
   stage = Stage::Harness;
-  soFar = {.request = request};
+  soFar = {.request = job.first};
   watch = {};
   // A path goes as bytes, since it need not be UTF-8.
-  sendLine(socket, {{"record", soFar},
-                    {"artifacts",
-                     std::vector<char>(artifacts.native().begin(), artifacts.native().end())}});
+  const std::string &folder = job.second.native();
+  sendLine(socket, {{"record", soFar}, {"artifacts", std::vector<char>(folder.begin(), folder.end())}});
 }
 
-CheckOutcome Worker::giveUp(bool timedOut) {
+std::optional<CheckOutcome> Worker::giveUp(bool timedOut) {
   const std::string printed = startOfLog(log);
   const int status = stop();
-  // Nothing that a compiler does raises SIGKILL: that is the machine, short of memory, or a person.
-  const bool killed = !timedOut && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  // Nothing that a compiler does raises these: that is a person, a scheduler, or a lack of memory.
+  const bool killed = !timedOut && WIFSIGNALED(status) && std::ranges::count(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, WTERMSIG(status)) > 0;
+  // This process may be the next to go, and should then leave no false result behind.
+  if (killed && !std::exchange(isSecondTry, true)) {
+    send();
+    return std::nullopt;
+  }
   // Where nothing counts instructions, a kernel is endless if one run took most of the time.
   const bool blamed =
       !killed &&
@@ -162,7 +173,7 @@ CheckOutcome Worker::giveUp(bool timedOut) {
   if (!blamed)
     soFar.verdict = Verdict::Unsupported;
   soFar.harnessFailed = !blamed && !timedOut;
-  return {soFar};
+  return CheckOutcome{soFar};
 }
 
 std::optional<CheckOutcome> Worker::poll() {
@@ -181,6 +192,10 @@ std::optional<CheckOutcome> Worker::poll() {
       inStage = {};
       continue;
     }
+    // Whoever met a full disk is not to blame for it, and the next kernel would meet it too.
+    for (int error : {ENOSPC, EDQUOT})
+      if (soFar.reason.find(std::strerror(error)) != std::string::npos)
+        throw HarnessError(soFar.reason);
     CheckOutcome outcome{soFar};
     for (size_t field = 0; field < timeFields.size(); ++field)
       outcome.times.*timeFields[field] = message.at("times").at(field);

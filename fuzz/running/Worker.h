@@ -36,7 +36,9 @@ private:
   void spawn();
   /// Returns the status that the child ended with.
   int stop();
-  CheckOutcome giveUp(bool timedOut);
+  void send();
+/// Gives nothing if it tries again instead.
+std::optional<CheckOutcome> giveUp(bool timedOut);
 
   Check work;
   WorkerLimits limits;
@@ -44,7 +46,9 @@ private:
   int socket = -1;
   /// A file in memory that holds what the child has printed on the kernel in hand.
   int log = -1;
-  std::string received;
+  std::pair<Request, std::filesystem::path> job;
+bool isSecondTry = false;
+std::string received;
   Stopwatch watch, inStage;
   Stage stage = Stage::Harness;
   ResultRecord soFar;

@@ -65,7 +65,7 @@ def ConvertToRocdlPass : Pass<"tile-convert-to-rocdl", "::mlir::ModuleOp"> {
 def EmulateBf16Pass : FunctionPass<"emulate-bf16", "Keep bf16 values as i16, and compute in f32">;
 
 def LowerToSpirvPass : Pass<"tile-lower-to-spirv", "::mlir::ModuleOp"> {
-  let summary = "Make the entry points of a spirv.module, with their buffers and cooperative matrices";
+  let summary = "Make SPIR-V entry points, with their buffers and cooperative matrices";
   let dependentDialects = ["::tilecheck::tile::TileDialect", "::mlir::spirv::SPIRVDialect"];
 }
 

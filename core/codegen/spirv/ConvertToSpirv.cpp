@@ -47,7 +47,7 @@ spirv::TargetEnvAttr everyType(MLIRContext *context) {
 }
 
 /// Upstream's deduction misses those of execution modes and of built-in variables.
-std::set<Capability> capabilitiesOf(spirv::ModuleOp module) {
+std::set<Capability> capabilitiesOf(ModuleOp module) {
   using enum Capability;
   std::set<Capability> needed{Shader};
   auto needIf = [&](bool condition, Capability capability) {
@@ -78,7 +78,8 @@ std::set<Capability> capabilitiesOf(spirv::ModuleOp module) {
   return needed;
 }
 
-LogicalResult convert(spirv::ModuleOp module, int64_t indexBits) {
+/// Replaces `module` by a spirv.module.
+LogicalResult convert(ModuleOp module, int64_t indexBits) {
   MLIRContext *context = module.getContext();
   IRRewriter rewriter(context);
   (void)runRegionDCE(rewriter, module.getRegion());
@@ -96,14 +97,19 @@ LogicalResult convert(spirv::ModuleOp module, int64_t indexBits) {
           types, context, /*benefit=*/2);
   ConversionTarget target(*context);
   target.addLegalDialect<spirv::SPIRVDialect>();
+target.addLegalOp<ModuleOp>();
   if (failed(applyFullConversion(module, target, std::move(patterns))))
     return failure();
   const std::set<Capability> needed = capabilitiesOf(module);
   SmallVector<spirv::Extension> extensions;
   if (needed.contains(Capability::CooperativeMatrixKHR))
     extensions.push_back(spirv::Extension::SPV_KHR_cooperative_matrix);
-  module.setVceTripleAttr(spirv::VerCapExtAttr::get(spirv::Version::V_1_5, llvm::to_vector(needed),
-                                                    extensions, context));
+  rewriter.setInsertionPoint(module);
+  auto whole = spirv::ModuleOp::create(rewriter, module.getLoc(), spirv::AddressingModel::Logical,
+      needed.contains(Capability::VulkanMemoryModel) ? spirv::MemoryModel::Vulkan : spirv::MemoryModel::GLSL450,
+      spirv::VerCapExtAttr::get(spirv::Version::V_1_5, llvm::to_vector(needed), extensions, context));
+  rewriter.mergeBlocks(module.getBody(), whole.getBody());
+  module.erase();
   return success();
 }
 
@@ -115,7 +121,7 @@ struct ConvertToSpirv : impl::ConvertToSpirvPassBase<ConvertToSpirv> {
       signalPassFailure();
       return;
     }
-    for (auto module : getOperation().getOps<spirv::ModuleOp>())
+    for (auto module : llvm::to_vector(getOperation().getOps<ModuleOp>()))
       if (failed(convert(module, indexBits.getInt())))
         signalPassFailure();
   }

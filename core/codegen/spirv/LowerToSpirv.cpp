@@ -1,4 +1,4 @@
-// Functions become entry points of one spirv.module. Our ops and the GPU dialect's become SPIR-V's;
+// Functions become entry points of one inner module, which is no spirv.module yet. Our ops and the GPU dialect's become SPIR-V's;
 // arithmetic and loops are left to upstream's conversions.
 #include "core/codegen/passes/Passes.h"
 #include "core/codegen/spirv/Interface.h"
@@ -232,10 +232,8 @@ LogicalResult lowerToSpirv(ModuleOp module) {
   // Cooperative matrices need Vulkan's memory model, which not every device has.
   const bool hasMemoryModel = usesMatrices(module);
   auto builder = OpBuilder::atBlockEnd(module.getBody());
-  auto kernels = spirv::ModuleOp::create(builder, module.getLoc(), spirv::AddressingModel::Logical,
-                                         hasMemoryModel ? spirv::MemoryModel::Vulkan
-                                                        : spirv::MemoryModel::GLSL450);
-  for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>())) {
+  auto kernels = ModuleOp::create(builder, module.getLoc(), StringRef("kernels"));
+for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>())) {
     if (!isForVulkan(function))
       return function.emitOpError() << "needs " << workgroupSizeName;
     if (failed(checkAccessesAreLowered(function)))

@@ -75,10 +75,11 @@ TEST(VulkanPaths, EveryChoiceIsSoundOnAnyDeviceAndDistributeTakesAll) {
           const ConfigChoice choice = chooseConfig(problem, *target, path, options);
           const auto *config = std::get_if<Config>(&choice);
           RC_ASSERT(config || path != Path::SpirvDistribute);
-          RC_ASSERT(!config ||
-                    verifyConfig(problem, *target, *config).value_or(ConfigViolation{}).message ==
+          if (!config)
+ continue;
+RC_ASSERT(verifyConfig(problem, *target, *config).value_or(ConfigViolation{}).message ==
                         "");
-          RC_ASSERT(!config || parseConfig(toString(*config)) == *config);
+          RC_ASSERT(parseConfig(toString(*config)) == *config);
         }
   });
 }

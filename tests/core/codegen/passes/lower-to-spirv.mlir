@@ -3,7 +3,7 @@
 // RUN:   | FileCheck %s --check-prefix=WHOLE --implicit-check-not=arith.
 
 // A buffer holds vectors only if every access takes whole ones.
-// CHECK: spirv.module Logical GLSL450
+// CHECK: module @kernels
 // CHECK: @copy_buffer0 bind(0, 0) {{.*}}rtarray<vector<4xf16>, stride=8>
 // CHECK: @copy_buffer1 bind(0, 1) {{.*}}rtarray<f16, stride=2>
 // CHECK: scf.if
@@ -11,7 +11,7 @@
 // CHECK: "LocalSize", 4, 2, 1
 // CHECK: "SignedZeroInfNanPreserve", 16
 // CHECK: "RoundingModeRTE", 16
-// WHOLE: [Shader, Float16, StorageBuffer16BitAccess, SignedZeroInfNanPreserve, RoundingModeRTE]
+// WHOLE: spirv.module Logical GLSL450 {{.*}}[Shader, Float16, StorageBuffer16BitAccess, SignedZeroInfNanPreserve, RoundingModeRTE]
 // WHOLE: spirv.FMul {{.*}}no_contraction
 module attributes {tile.index_bits = 32} {
   func.func @copy(%from: memref<64xf16>, %to: memref<64xf16>, %size: index)
@@ -28,11 +28,10 @@ module attributes {tile.index_bits = 32} {
 // -----
 
 // Without its four signs, the product would be of unsigned integers.
-// CHECK: spirv.module Logical Vulkan
 // CHECK: CooperativeMatrixLoad {{.*}} <RowMajor>{{.*}}8x8xsi8, Subgroup, MatrixA>
 // CHECK: CooperativeMatrixLoad {{.*}} <ColumnMajor>{{.*}}MatrixB>
 // CHECK: CooperativeMatrixMulAdd {{.*}}<ASigned|BSigned|CSigned|ResultSigned>
-// WHOLE: VulkanMemoryModel, CooperativeMatrixKHR], [SPV_KHR_cooperative_matrix]
+// WHOLE: spirv.module Logical Vulkan {{.*}}VulkanMemoryModel, CooperativeMatrixKHR], [SPV_KHR_cooperative_matrix]
 !a = !gpu.mma_matrix<8x8xsi8, "AOp">
 !b = !gpu.mma_matrix<8x8xsi8, "BOp">
 !c = !gpu.mma_matrix<8x8xi32, "COp">

@@ -1,0 +1,203 @@
+#include "fuzz/Merge.h"
+
+#include "core/problem/Errors.h"
+#include "core/problem/ProblemText.h"
+#include "fuzz/Cells.h"
+#include "fuzz/OpenRun.h"
+#include "fuzz/triage/Conditions.h"
+#include "fuzz/triage/Investigation.h"
+#include "reports/Hash.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <deque>
+#include <fstream>
+
+namespace tilecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A run in a folder that is being merged.
+struct Part {
+  Store *source;
+  Run run;
+  /// In the folder that takes it.
+  int64_t number = 0;
+};
+
+class Merger {
+public:
+  explicit Merger(Store &store) : store(store), findings(store.findings()) {}
+
+  void addFolders(std::deque<Store> &sources) {
+    std::multimap<std::string, Part> byStart;
+    for (Store &source : sources)
+      for (const Run &run : source.runs())
+        byStart.emplace(run.started, Part{&source, run});
+    std::vector<Part> parts;
+    for (auto &[started, part] : byStart) {
+      part.number = join(part.run, part.source->steeringOf(part.run.number));
+      parts.push_back(part);
+    }
+    addFindings(parts);
+    for (const Part &part : parts)
+      addResults(part);
+    for (Store &source : sources)
+      addDecisions(source);
+  }
+
+  /// A file only grows, so its first line names its run, and a line's number is its slot.
+  void addLines(const fs::path &file) {
+    std::ifstream lines(file, std::ios::binary);
+    if (!lines)
+      throw InputError(fmt::format("{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
+    int64_t run = 0;
+    int64_t number = 0;
+    int64_t results = 0;
+    CellCounts cells;
+    for (std::string line; std::getline(lines, line);) {
+      ++number;
+      if (line.find_first_not_of(" \t\r") == std::string::npos)
+        continue;
+      const ResultRecord record = recordOn(line, fmt::format("{}:{}", file.string(), number));
+      if (run == 0)
+        run = join({.uid = fmt::format("{:016x}", stableHash(toJsonText(record))), .started = currentTime(), .command = "bundles", .subject = record.request.subject, .seed = record.request.seed, .finishedShards = {0}}, {});
+      if (store.addResult(run, {results++, 0}, record))
+        countCells(record, cells);
+    }
+    if (run == 0)
+      throw InputError(fmt::format("{}: it holds no results", file.string()));
+    store.addCoverage(run, cells);
+  }
+
+  /// The kernels cannot be run here, so these are not shrunk.
+  std::set<int64_t> finish() {
+    for (int64_t run : merged)
+      while (const auto failure = store.nextUntriaged(run)) {
+        Finding finding = investigate(failure->second, {});
+        finding.id = idFor(finding);
+        const Conditions met = namesOf(finding.conditions);
+        const auto same = std::ranges::find_if(findings, [&](const Finding &each) { return each.explains(finding.shrunk, met); });
+        store.assign(run, failure->first, same == findings.end() ? take(finding, nullptr) : same->id);
+      }
+    return merged;
+  }
+
+private:
+  static ResultRecord recordOn(const std::string &line, const std::string &place) try {
+    const ResultRecord record = Json::parse(line);
+    conditionsOf(record);
+    return record;
+  } catch (const std::exception &error) {
+    throw InputError(fmt::format("{}: {}", place, error.what()));
+  }
+
+  int64_t join(Run run, const Counts &steering) {
+    std::vector<Run> runs = store.runs();
+    if (const auto same = std::ranges::find(runs, run.uid, &Run::uid); same != runs.end()) {
+      same->finishedShards.merge(run.finishedShards);
+      same->seconds = std::max(same->seconds, run.seconds);
+      store.updateRun(run = *same);
+    } else {
+      run.key.clear();
+      store.addRun(run, steering);
+    }
+    merged.insert(run.number);
+    return run.number;
+  }
+
+  /// Returns the id that it has here.
+  std::string take(Finding finding, const OutputFolder *files) {
+    auto same = std::ranges::find(findings, finding.id, &Finding::id);
+    if (same == findings.end())
+      same = std::ranges::find_if(findings, [&](Finding each) { return each.absorb(finding); });
+    if (same != findings.end()) {
+      same->absorb(finding);
+      store.saveFinding(*same);
+      return same->id;
+    }
+    finding.replay = store.folder().replayCommand(finding.id);
+    files ? copyFinding(finding, *files, store) : store.saveFinding(finding);
+    return findings.emplace_back(finding).id;
+  }
+
+  /// In the order in which one machine would have met them, so that each keeps the id it would have had.
+  void addFindings(const std::vector<Part> &parts) {
+    std::multimap<std::pair<int64_t, Slot>, std::tuple<const Part *, Finding, bool>> seen;
+    for (const Part &part : parts) {
+      const auto sightings = part.source->sightings();
+      for (const Finding &finding : part.source->findings())
+        for (const Sighting &sighting : sightings.at(finding.id))
+          if (sighting.run == part.run.number)
+            seen.emplace(std::pair(part.number, part.source->firstHit(sighting.run, finding.id)), std::tuple(&part, finding, sighting.fails));
+    }
+    for (const auto &[when, what] : seen) {
+      const auto &[part, finding, fails] = what;
+      const auto [name, isNew] = names.try_emplace({part->source, finding.id});
+      if (isNew)
+        name->second = take(finding, &part->source->folder());
+      store.addSighting(name->second, {part->number, fails});
+    }
+  }
+
+  void addResults(const Part &part) {
+    CellCounts cells = part.source->coverage(part.run.number);
+    for (auto &[cell, count] : cells)
+      count = 0;
+    part.source->forEachResult(part.run.number, [&](Slot slot, const std::string &json, const std::string &finding) {
+      const ResultRecord record = Json::parse(json);
+      if (!store.addResult(part.number, slot, record))
+        return;
+      countCells(record, cells);
+      // A campaign that is still running may have found it only just now.
+      if (const auto name = names.find({part.source, finding}); name != names.end())
+        store.assign(part.number, slot, name->second);
+    });
+    store.addCoverage(part.number, cells);
+  }
+
+  void addDecisions(Store &source) {
+    std::map<std::string, Decision> own = store.decisions();
+    for (auto [id, decision] : source.decisions()) {
+      const std::string name = names[{&source, id}];
+      decision.duplicateOf = names[{&source, decision.duplicateOf}];
+      if (!name.empty() && name != decision.duplicateOf && !own.contains(name) && !(decision.issue + decision.duplicateOf).empty())
+        store.decide(name, decision);
+    }
+  }
+
+  Store &store;
+  std::vector<Finding> findings;
+  std::map<std::pair<const Store *, std::string>, std::string> names;
+  std::set<int64_t> merged;
+};
+
+} // namespace
+
+std::set<int64_t> mergeInto(Store &store, const std::vector<std::string> &sources) {
+  std::deque<Store> folders;
+  std::vector<fs::path> files;
+  for (const std::string &source : sources) {
+    if (!fs::is_directory(source))
+      files.emplace_back(source);
+    else if (fs::equivalent(source, store.folder().path()))
+      continue;
+    else if (Store::isIn(OutputFolder(source)) || !fs::exists(fs::path(source) / "results.jsonl"))
+      folders.emplace_back(OutputFolder(source), Store::Opening::Existing);
+    else
+      files.push_back(fs::path(source) / "results.jsonl");
+  }
+  std::set<int64_t> runs;
+  store.write([&] {
+    Merger merger(store);
+    merger.addFolders(folders);
+    for (const fs::path &file : files)
+      merger.addLines(file);
+    runs = merger.finish();
+  });
+  return runs;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,86 @@
+#include "fuzz/OpenRun.h"
+
+#include "fuzz/Cells.h"
+#include "fuzz/SubjectBuild.h"
+#include "reports/Hash.h"
+#include "reports/store/History.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <random>
+
+namespace tilecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// All that decides the cases and their results, but the seed, the coverage and the shard. Where the
+/// programs lie does not.
+Json describeCases(const Scope &scope, const CampaignPlan &plan, const SubjectBuild &build) {
+  Request common = scope.common;
+  common.seed = 0;
+  common.ireeBin.clear();
+  for (std::string &word : common.command)
+    word = fs::path(word).filename();
+  return {ResultRecord{common}, scope.targets, scope.paths, plan.explores, plan.cases.value_or(0), plan.seconds.value_or(0), plan.shards, build.binaries};
+}
+
+void takeFindings(Store &history, Store &store) {
+  const auto own = store.sightings();
+  for (const TrackedFinding &tracked : readHistory(history).findings)
+    if (const std::string &id = tracked.finding.id; !own.contains(id)) {
+      copyFinding(tracked.finding, history.folder(), store);
+      store.addSighting(id, {.run = 0, .fails = tracked.sightings.back().fails});
+      store.decide(id, tracked.decision);
+    }
+}
+
+} // namespace
+
+void copyFinding(const Finding &finding, const OutputFolder &from, Store &to) {
+  const fs::path files = to.folder().folderOf(finding.id);
+  fs::create_directories(files);
+  if (const fs::path source = from.folderOf(finding.id); fs::exists(source))
+    fs::copy(source, files, fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  Finding copy = finding;
+  copy.replay = to.folder().replayCommand(finding.id);
+  to.saveFinding(copy);
+}
+
+Run describeRun(const std::string &command, const Scope &scope, double seconds) {
+  const SubjectBuild build = buildOf(scope.common, seconds);
+  std::random_device random;
+  return {.uid = fmt::format("{:08x}{:08x}", random(), random()), .started = currentTime(), .command = command, .subject = scope.common.subject,
+          .version = build.version, .commit = build.commit, .seed = scope.common.seed};
+}
+
+Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const RunChoices &choices, double seconds) {
+  const SubjectBuild build = buildOf(scope.common, seconds);
+  const Json cases = describeCases(scope, plan, build);
+  const std::string key = toJsonText({cases, plan.shard});
+  const std::vector<Run> runs = store.runs();
+  // Only the latest campaign can go on, since a later one has moved the findings on.
+  const auto latest = std::ranges::find(runs.rbegin(), runs.rend(), "fuzz", &Run::command);
+  if (latest != runs.rend() && latest->key == key && latest->finishedShards.empty() && (!choices.hasSeed || latest->seed == plan.seed)) {
+    plan.seed = latest->seed;
+    plan.coverage = store.steeringOf(latest->number);
+    plan.firstCase = latest->nextCase;
+    plan.secondsSpent = latest->seconds;
+    return *latest;
+  }
+  std::optional<Store> other;
+  Store &history = choices.history.empty() ? store : other.emplace(OutputFolder(choices.history), Store::Opening::Existing);
+  plan.coverage = history.coverage();
+  Run run{.uid = fmt::format("{:016x}", stableHash(toJsonText({cases, plan.seed, plan.coverage, history.runs().size()}))), .key = key, .started = currentTime(), .command = "fuzz",
+          .subject = scope.common.subject, .version = build.version, .commit = choices.commit.empty() ? build.commit : choices.commit, .seed = plan.seed, .shards = plan.shards};
+  store.write([&] {
+    if (other)
+      takeFindings(*other, store);
+    store.addRun(run, plan.coverage);
+    store.addCoverage(run.number, emptyCells(scope));
+  });
+  return run;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,170 @@
+#include "fuzz/triage/Conditions.h"
+
+#include "core/config/ConfigOptions.h"
+#include "core/config/ConfigText.h"
+#include "core/problem/Arithmetic.h"
+#include "core/problem/ProblemText.h"
+#include "fuzz/Subject.h"
+#include "fuzz/triage/Tiles.h"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+namespace tilecheck {
+namespace {
+
+class Survey {
+public:
+  explicit Survey(const ResultRecord &record) : record(record), problem(parseProblem(record.request.problem)) {}
+
+  std::vector<Condition> run() {
+    const std::vector<TiledLoop> loops = tiledLoopsOf(record);
+    const std::optional<Config> config = isExternal(record.request) || record.config.empty() ? std::nullopt : std::optional(parseConfig(record.config));
+    if (config)
+      addTuning(config->tuning);
+    addSurroundings();
+    for (const Operand *input : {&problem.lhs, &problem.rhs})
+      for (const Dimension &dimension : input->dimensions)
+        addIndex(dimension);
+    addTiles(loops);
+    if (config)
+      addResources(*config);
+    else
+      addForeignConfig();
+    addTypes();
+    addShape();
+    addPlace(config ? config->intrinsic : nullptr);
+    return found;
+  }
+
+private:
+  void addIf(bool holds, const std::string &name, const std::string &phrase) {
+    if (holds && !std::ranges::count(found, name, &Condition::name))
+      found.push_back({name, phrase});
+  }
+
+  void addTuning(const Tuning &tuning) {
+    addIf(tuning.prefetch, "prefetch", "with prefetch on");
+    addIf(tuning.splitK > 1, "split-k", "with the reduction split");
+    addIf(tuning.bounds == Bounds::Mask, "masks", "with bounds=mask");
+    addIf(tuning.bankPadding != 0, "bank-padding", "with bank padding");
+    addIf(tuning.loadWidth != Tuning{}.loadWidth, "narrow-loads", fmt::format("with load_width={}", tuning.loadWidth));
+    addIf(tuning.optLevel != Tuning{}.optLevel, "low-opt-level", fmt::format("with opt_level={}", tuning.optLevel));
+  }
+
+  void addSurroundings() {
+    int64_t largest = formatOf(problem.resultType()).bytesOf(elementCount(problem.resultShape()));
+    for (const NamedOperand &input : problem.inputs()) {
+      largest = std::max(largest, formatOf(input.operand->type).bytesOf(elementCount(input.operand->shape())));
+      addIf(input.operand->outerShape.has_value(), "reshape", "with a reshape");
+    }
+    addIf(largest >= int64_t{1} << 31, "huge", "with a tensor of 2 GiB or more");
+    addIf(problem.resultOuterShape.has_value(), "reshape", "with a reshape");
+    addIf(problem.isDynamic(), "dynamic", "with a dynamic size");
+    addIf(problem.scales.has_value(), "scales", "with block scales");
+    addIf(problem.init.has_value(), "init", "with an initial value");
+    for (const ResultDimension &dimension : problem.result)
+      addIf(dimension.padLow + dimension.padHigh > 0, "padded-result", "with a padded result");
+    for (const EpilogueStep &step : problem.epilogue)
+      addIf(true, fmt::format("step={}", toString(step.kind)), fmt::format("with '{}' in the epilogue", toString(step.kind)));
+    addIf(!problem.epilogue.empty(), "epilogue", "with an epilogue");
+  }
+
+  void addIndex(const Dimension &dimension) {
+    const auto [low, high] = problem.indexRange(dimension);
+    addIf(dimension.zeroInsertion > 1, "inserted-zeros", "with inserted zeros");
+    addIf(dimension.offset != 0, "offset", "with an offset in an index");
+    addIf(low < 0, "reads-before", "when an index is negative");
+    addIf(high >= dimension.extent * dimension.zeroInsertion, "reads-past", "when an index is past the end");
+    addIf(dimension.extent != problem.tightExtent(dimension), "loose-extent", "when an extent is not the one that its index implies");
+    for (const IndexTerm &term : dimension.terms) {
+      addIf(term.coefficient < 0, "backwards", "when an index runs backwards");
+      addIf(std::abs(term.coefficient) > 1, "stride", "with a stride or a dilation");
+    }
+    addIf(dimension.terms.size() > 1, "window", "with a sliding window");
+  }
+
+  void addTiles(const std::vector<TiledLoop> &loops) {
+    int64_t workgroups = 1;
+    for (const TiledLoop &loop : loops) {
+      const int64_t tile = std::max<int64_t>(loop.tile, 1);
+      const std::string misfit = fmt::format("when {}={} is not a multiple of", loop.name, loop.size);
+      addIf(loop.members.size() > 1, "merged-loops", "with merged loops");
+      if (loop.isReduction) {
+        addIf(loop.size > tile && loop.size % tile != 0, "last-step-partial", fmt::format("{} the step of {} and is longer", misfit, tile));
+        addIf(loop.size % tile != 0, "reduction-tail", fmt::format("{} the step of {}", misfit, tile));
+        addIf(loop.size > tile, "several-steps", "when the reduction takes several steps");
+      } else {
+        addIf(loop.size % tile != 0, "parallel-tail", fmt::format("{} the tile of {}", misfit, tile));
+        workgroups *= ceilDiv(loop.size, tile);
+      }
+    }
+    for (int64_t least : {65536, 8, 2})
+      addIf(workgroups >= least, fmt::format("workgroups>={}", least), fmt::format("with {} workgroups or more", least));
+  }
+
+  void addResources(const Config &config) {
+    addIf(elementCount(config.workgroupSize) > config.subgroupSize, "several-subgroups", "with several subgroups in a workgroup");
+    addIf(config.intrinsic != nullptr, "intrinsic", "with an intrinsic");
+    addIf(config.intrinsic == nullptr, "no-intrinsic", "without an intrinsic");
+    addIf(!config.promote.empty(), "promotion", "with an input in shared memory");
+  }
+
+  /// IREE's names its pipelines, intrinsics and choices.
+  void addForeignConfig() {
+    static const std::regex word(R"((?:^|; )([A-Z]\w+)|(promote_operands|padding_conv|padding|mma_kind)=)");
+    const std::string &config = record.config;
+    for (auto match = std::sregex_iterator(config.begin(), config.end(), word); match != std::sregex_iterator(); ++match) {
+      const std::string name = (*match)[(*match)[1].matched ? 1 : 2];
+      addIf(true, "config=" + name, fmt::format("with {} in its config", name));
+    }
+    addIf(config.find("; ") != std::string::npos, "several-dispatches", "with several dispatches");
+  }
+
+  void addTypes() {
+    addIf(problem.lhs.type != problem.rhs.type, "mixed-inputs", "with inputs of two types");
+    for (const Operand *input : {&problem.lhs, &problem.rhs})
+      addIf(formatOf(input->type).bits < 32, "narrow-input", "with an input of fewer than 32 bits");
+    for (const Operand *input : {&problem.lhs, &problem.rhs})
+      addIf(true, fmt::format("input={}", toString(input->type)), fmt::format("with an input of {}", toString(input->type)));
+    addIf(true, fmt::format("sum={}", toString(problem.accumulator)), fmt::format("with sums in {}", toString(problem.accumulator)));
+  }
+
+  void addShape() {
+    for (const Loop &loop : problem.loops)
+      addIf(loop.size == 1 && isExternal(record.request), "unit-loop", "with a loop of size 1");
+    addIf(!isContraction(problem), "convolution", "in a convolution");
+    addIf(problem.reductionSize() > 1, "several-terms", "when a sum has several terms");
+    addIf(elementCount(problem.resultShape()) > 1, "several-outputs", "when the result has several elements");
+  }
+
+  void addPlace(const Intrinsic *intrinsic) {
+    const Request &request = record.request;
+    const std::string architecture(targetOf(request).architecture->name);
+    if (intrinsic)
+      addIf(true, fmt::format("@intrinsic={}", intrinsic->name), fmt::format("with {}", intrinsic->name));
+    addIf(true, "@path=" + request.path, "on the path " + request.path);
+    addIf(true, "@target=" + architecture, "on " + architecture);
+    addIf(!record.deviceName.empty(), "@device=" + record.deviceName, "on " + record.deviceName);
+  }
+
+  const ResultRecord &record;
+  Problem problem;
+  std::vector<Condition> found;
+};
+
+} // namespace
+
+std::vector<Condition> conditionsOf(const ResultRecord &record) { return Survey(record).run(); }
+
+Conditions namesOf(const std::vector<Condition> &conditions) {
+  Conditions names;
+  for (const Condition &condition : conditions)
+    names.insert(condition.name);
+  return names;
+}
+
+bool isPlace(std::string_view name) { return name.starts_with('@'); }
+
+} // namespace tilecheck

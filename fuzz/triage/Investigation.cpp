@@ -1,0 +1,169 @@
+#include "fuzz/triage/Investigation.h"
+
+#include "core/problem/Arithmetic.h"
+#include "core/problem/ProblemText.h"
+#include "fuzz/Subject.h"
+#include "fuzz/generate/Edits.h"
+#include "fuzz/generate/ShrinkMoves.h"
+#include "fuzz/triage/Conditions.h"
+#include "fuzz/triage/Tiles.h"
+#include "reports/Symptom.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tilecheck {
+namespace {
+
+Conditions metBy(const ResultRecord &record) { return namesOf(conditionsOf(record)); }
+
+class Investigation {
+public:
+  Investigation(const ResultRecord &failure, const Investigator &investigator)
+      : investigator(investigator), finding{.original = failure, .shrunk = failure, .symptoms = {symptomOf(failure)}}, failures{failure} {}
+
+  Finding run() {
+    finding.investigated = investigator.maxSteps > 0;
+    if (finding.investigated) {
+      shrink();
+      tryNeighbours();
+      tryElsewhere();
+    }
+    weigh();
+    return finding;
+  }
+
+private:
+  /// No kernel is run twice.
+  const ResultRecord &resultOf(Request request) {
+    request.source.clear();
+    const auto [place, isNew] = results.try_emplace(toJsonText(ResultRecord{request}));
+    if (isNew)
+      place->second = investigator.check(request);
+    return place->second;
+  }
+
+  bool isSameFailure(const ResultRecord &record) const {
+    return isFinding(record.verdict) && finding.symptoms.contains(symptomOf(record)) && !investigator.belongsElsewhere(record);
+  }
+
+  bool moveTo(const Request &request) {
+    const ResultRecord &record = resultOf(request);
+    if (!isSameFailure(record))
+      return false;
+    finding.shrunk = failures.emplace_back(record);
+    return true;
+  }
+
+  Request with(const Problem &problem) const {
+    Request request = finding.shrunk.request;
+    request.problem = toString(problem);
+    return request;
+  }
+
+  Request without(const std::string &setting) const {
+    Request request = finding.shrunk.request;
+    std::erase(request.settings, setting);
+    return request;
+  }
+
+  bool dropSettings() {
+    bool dropped = false;
+    for (const std::string &setting : std::vector(finding.shrunk.request.settings))
+      dropped |= moveTo(without(setting));
+    return dropped;
+  }
+
+  void shrink() {
+    dropSettings();
+    // A function is shrunk as the Problem that it means, if that fails too.
+    Request rewritten = finding.shrunk.request;
+    rewritten.function = {};
+    if (rewritten != finding.shrunk.request && !moveTo(rewritten))
+      return;
+    // A smaller problem may need fewer settings, and with those it may shrink again.
+    int steps = investigator.maxSteps;
+    do {
+      const ShrinkOutcome outcome = shrinkProblem(parseProblem(finding.shrunk.request.problem), [&](const Problem &candidate) { return moveTo(with(candidate)); }, steps);
+      steps -= outcome.steps;
+      finding.minimal = outcome.end == ShrinkEnd::Minimal;
+    } while (steps > 0 && dropSettings());
+  }
+
+  void note(const ResultRecord &record) {
+    if (record.verdict == Verdict::Pass && !std::ranges::count(finding.neighbours, record))
+      finding.neighbours.push_back(record);
+    else if (isSameFailure(record))
+      failures.push_back(record);
+  }
+
+  void tryNeighbours() {
+    for (const std::string &setting : finding.shrunk.request.settings)
+      note(resultOf(without(setting)));
+    if (!finding.minimal)
+      return;
+    const Problem problem = parseProblem(finding.shrunk.request.problem);
+    // Shrinking never tries the next larger size that fits its tile.
+    for (const TiledLoop &loop : tiledLoopsOf(finding.shrunk))
+      if (loop.members.size() == 1 && loop.tile > 0 && loop.size % loop.tile != 0 && problem.multiplyAdds() < 0x1p16) {
+        Problem fitted = problem;
+        generate::resize(fitted, loop.members.front(), roundUp(loop.size, loop.tile) * (problem.loops[loop.members.front()].size / loop.size));
+        note(resultOf(with(fitted)));
+      }
+    for (const Problem &simpler : generate::simplerProblems(problem))
+      note(resultOf(with(simpler)));
+  }
+
+  void tryElsewhere() {
+    const Request &home = finding.shrunk.request;
+    const Backend backend = targetOf(home).backend();
+    std::vector<Request> requests;
+    for (const PathName &path : pathsOf(home.subject))
+      if (path.name != home.path && path.backend.value_or(backend) == backend)
+        requests.emplace_back(home).path = path.name;
+    // A GPU has one architecture, and any command may take the target for whatever it likes.
+    for (const std::string &target : architectureNames(backend))
+      if (target != targetOf(home).architecture->name && home.device != "hip" && home.subject != "command")
+        requests.emplace_back(home).target = target;
+    for (const Request &request : requests) {
+      const ResultRecord &record = finding.elsewhere.emplace_back(resultOf(request));
+      if (isSameFailure(record))
+        failures.push_back(record);
+    }
+  }
+
+  void weigh() {
+    finding.conditions = conditionsOf(finding.shrunk);
+    Evidence &evidence = finding.evidence = {namesOf(finding.conditions)};
+    // With nothing known of the cause, only failures in the same place are taken to share it.
+    if (!finding.investigated) {
+      std::erase_if(evidence.common, [](const std::string &name) { return !isPlace(name) || name.starts_with("@intrinsic"); });
+      for (const std::string &place : evidence.common)
+        evidence.escapes.insert({place});
+      return;
+    }
+    for (const std::vector<ResultRecord> *records : {&finding.neighbours, &finding.elsewhere})
+      for (const ResultRecord &record : *records)
+        if (record.verdict == Verdict::Pass)
+          evidence.addPass(metBy(record));
+    // One that does not fit had another cause, which shrinking has left behind.
+    for (; !failures.empty(); failures.pop_back())
+      evidence.absorb({metBy(failures.back())});
+    std::ranges::sort(finding.neighbours, {}, [&](const ResultRecord &each) {
+      Conditions lacking;
+      std::ranges::set_difference(evidence.common, metBy(each), std::inserter(lacking, lacking.end()));
+      return std::tuple(lacking.empty(), lacking.size(), -parseProblem(each.request.problem).multiplyAdds(), each.request.problem, each.request.settings);
+    });
+  }
+
+  const Investigator &investigator;
+  Finding finding;
+  /// With the same symptom.
+  std::vector<ResultRecord> failures;
+  std::map<std::string, ResultRecord> results;
+};
+
+} // namespace
+
+Finding investigate(const ResultRecord &failure, const Investigator &investigator) { return Investigation(failure, investigator).run(); }
+
+} // namespace tilecheck

@@ -1,0 +1,29 @@
+#include "fuzz/triage/Tiles.h"
+
+#include "core/config/ConfigText.h"
+#include "core/config/VectorizeRules.h"
+#include "core/problem/ProblemText.h"
+#include "fuzz/running/Check.h"
+
+namespace tilecheck {
+
+std::vector<TiledLoop> tiledLoopsOf(const ResultRecord &record) {
+  if (isExternal(record.request) || record.config.empty() || record.verdict == Verdict::BadConfig)
+    return {};
+  const Config given = parseConfig(record.config);
+  const Problem problem = sliceOf(parseProblem(record.request.problem), given.tuning.splitK);
+  const Config config = withEveryLoop(problem, given);
+  const LoopNest nest = loopNestOf(problem, config);
+  const TileSizes units = unitsOf(nest, config.intrinsic);
+  std::vector<TiledLoop> loops;
+  for (size_t loop = 0; loop < nest.size(); ++loop) {
+    std::string name;
+    for (int member : config.loopNest[loop])
+      name += (name.empty() ? "" : "*") + problem.loops[member].name;
+    const bool isReduction = nest[loop].isReduction();
+    loops.push_back({config.loopNest[loop], name, isReduction, nest[loop].size, isReduction ? config.reduction.at(loop) * units[loop] : config.workgroup.at(loop), units[loop]});
+  }
+  return loops;
+}
+
+} // namespace tilecheck

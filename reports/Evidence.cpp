@@ -1,0 +1,63 @@
+#include "reports/Evidence.h"
+
+#include <algorithm>
+
+namespace tilecheck {
+namespace {
+
+void addEscape(std::set<Conditions> &escapes, const Conditions &lacking) {
+  if (std::ranges::any_of(escapes, [&](const Conditions &each) { return std::ranges::includes(lacking, each); }))
+    return;
+  std::erase_if(escapes, [&](const Conditions &each) { return std::ranges::includes(each, lacking); });
+  escapes.insert(lacking);
+}
+
+Conditions intersection(const Conditions &a, const Conditions &b) {
+  Conditions both;
+  std::ranges::set_intersection(a, b, std::inserter(both, both.end()));
+  return both;
+}
+
+} // namespace
+
+void Evidence::addPass(const Conditions &met) {
+  Conditions lacking;
+  std::ranges::set_difference(common, met, std::inserter(lacking, lacking.end()));
+  if (!lacking.empty())
+    addEscape(escapes, lacking);
+}
+
+bool Evidence::covers(const Conditions &met) const { return std::ranges::includes(met, common); }
+
+bool Evidence::absorb(const Evidence &other) {
+  Evidence joint{intersection(common, other.common)};
+  for (const Evidence *side : {static_cast<const Evidence *>(this), &other})
+    for (const Conditions &escape : side->escapes) {
+      const Conditions left = intersection(escape, joint.common);
+      if (left.empty())
+        return false;
+      addEscape(joint.escapes, left);
+    }
+  *this = joint;
+  return true;
+}
+
+std::vector<std::string> Evidence::necessary(const std::vector<std::string> &preferred) const {
+  std::set<Conditions> left = escapes;
+  Conditions chosen;
+  // A condition that is some pass's only lack is taken first, since nothing can stand in for it.
+  auto merit = [&](const std::string &name) {
+    return std::pair(left.contains({name}), std::ranges::count_if(left, [&](const Conditions &each) { return each.contains(name); }));
+  };
+  while (!preferred.empty()) {
+    const std::string &best = *std::ranges::max_element(preferred, {}, merit);
+    if (std::erase_if(left, [&](const Conditions &each) { return each.contains(best); }) == 0)
+      break;
+    chosen.insert(best);
+  }
+  std::vector<std::string> ordered = preferred;
+  std::erase_if(ordered, [&](const std::string &name) { return !chosen.contains(name); });
+  return ordered;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,53 @@
+// SQLite, with values bound and never pasted. Every error is a HarnessError that names the file, but
+// an InputError if the file is no database.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <variant>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace tilecheck {
+
+class Database {
+public:
+  using Value = std::variant<int64_t, std::string_view>;
+
+  class Row {
+  public:
+    explicit Row(sqlite3_stmt *statement) : statement(statement) {}
+    int64_t number(int column) const;
+    std::string text(int column) const;
+
+  private:
+    sqlite3_stmt *statement;
+  };
+
+  explicit Database(std::filesystem::path file);
+
+  /// Returns the rows that it changed. `onRow` may run other statements, but not this one.
+  int64_t run(const char *sql, std::initializer_list<Value> values = {}, const std::function<void(const Row &)> &onRow = {});
+  /// The first column of the last row, or 0.
+  int64_t number(const char *sql, std::initializer_list<Value> values = {});
+  void runScript(const char *sql);
+
+  /// All of `work` takes effect, or none of it.
+  void write(const std::function<void()> &work) { transact("BEGIN IMMEDIATE", work); }
+  /// `work` sees no other process's changes.
+  void read(const std::function<void()> &work) { transact("BEGIN", work); }
+
+private:
+  void check(int code) const;
+  void transact(const char *begin, const std::function<void()> &work);
+
+  std::filesystem::path file;
+  std::shared_ptr<sqlite3> connection;
+  std::map<const char *, std::shared_ptr<sqlite3_stmt>> statements;
+};
+
+} // namespace tilecheck
