@@ -1,7 +1,26 @@
-tilecheck_library(text_input SOURCES text/TextInput.cpp PUBLIC tilecheck_problem)
+tilecheck_library(text_input SOURCES text/Format.cpp text/TextInput.cpp PUBLIC tilecheck_problem)
 tilecheck_library(problem_file
   SOURCES text/ProblemFile.cpp PUBLIC tilecheck_problem PRIVATE tilecheck_text_input)
 tilecheck_library(npy SOURCES npy/Npy.cpp PUBLIC tilecheck_problem)
+
+tilecheck_library(reading
+  SOURCES text/Collector.cpp text/ConvolutionLayer.cpp text/Layer.cpp text/MatmulLayer.cpp
+  PUBLIC tilecheck_problem tilecheck_text_input)
+tilecheck_library(miopen_format
+  SOURCES miopen/Command.cpp miopen/Flags.cpp miopen/Reader.cpp PUBLIC tilecheck_reading)
+tilecheck_library(benchdnn_format
+  SOURCES benchdnn/Descriptors.cpp benchdnn/Epilogue.cpp benchdnn/Includes.cpp
+    benchdnn/Problems.cpp benchdnn/Reader.cpp benchdnn/Settings.cpp benchdnn/Types.cpp
+    benchdnn/Words.cpp
+  PUBLIC tilecheck_reading)
+
+# ONNX's package uses Protobuf's target without looking for it. The tests link both too.
+find_package(Protobuf REQUIRED GLOBAL)
+find_package(ONNX REQUIRED CONFIG GLOBAL)
+tilecheck_library(onnx_format
+  SOURCES onnx/Constants.cpp onnx/Graph.cpp onnx/Layers.cpp onnx/LibraryInference.cpp
+    onnx/Reader.cpp onnx/Shapes.cpp
+  PUBLIC tilecheck_reading PRIVATE onnx)
 
 tilecheck_library(mlir_format
   SOURCES mlir/OperandReader.cpp mlir/Reader.cpp mlir/ReadingContext.cpp mlir/FunctionReader.cpp

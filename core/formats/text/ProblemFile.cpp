@@ -7,25 +7,6 @@
 #include <fmt/core.h>
 
 namespace tilecheck {
-namespace {
-
-std::string_view trimmed(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos)
-    return {};
-  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
-/// Removes the first line from `text`, with its LF, CRLF or CR.
-std::string_view takeLine(std::string_view &text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  if (!text.empty())
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
-  return line;
-}
-
-} // namespace
 
 std::vector<ListedProblem> readProblemFile(std::string_view text, std::string_view fileName) {
   text = checkedText(text, fileName);

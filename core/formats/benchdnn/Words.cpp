@@ -1,0 +1,117 @@
+#include "core/formats/benchdnn/Words.h"
+
+#include "core/formats/text/Collector.h"
+#include "core/formats/text/Format.h"
+#include "core/formats/text/TextInput.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tilecheck::benchdnn {
+namespace {
+
+constexpr size_t maxWordBytes = 4096;
+
+/// The arguments of the command on this line, if it has one. A verbose log leaves out the program.
+std::optional<std::string_view> argumentsOfCommand(std::string_view line) {
+  const bool mayHavePrefix = !line.starts_with('-');
+  std::string_view before = line;
+  for (std::string_view word; !(word = takeWord(line)).empty() && !word.starts_with('#');
+       before = line) {
+    const bool optionFollows = trimmed(line).starts_with('-') || trimmed(line) == "\\";
+    if (word == "__REPRO:" ||
+        (optionFollows && !word.starts_with('-') && namesProgram(word, "benchdnn")))
+      return line;
+    if (mayHavePrefix && (word == "--conv" || word == "--matmul"))
+      return before;
+  }
+  return std::nullopt;
+}
+
+bool isArgument(std::string_view word) {
+  return (word.size() > 2 && word.starts_with("--") && std::isalpha(word[2] & 0xFF)) ||
+         formatOfText(word) == Format::Benchdnn;
+}
+
+/// Time stamps, counts, levels and brackets: an option or a descriptor has a small letter.
+std::string_view withoutPrefix(std::string_view line) {
+  for (std::string_view rest = line; !rest.empty(); rest = trimmed(rest)) {
+    std::string_view after = rest;
+    const std::string_view word = takeWord(after);
+    if (rest.starts_with('[')) {
+      const size_t closing = rest.find(']');
+      if (closing == std::string_view::npos)
+        break;
+      after = rest.substr(closing + 1);
+    } else if (word.starts_with('#') ||
+               std::ranges::any_of(word, [](unsigned char c) { return std::islower(c); })) {
+      return rest.size() < line.size() && isArgument(word) ? rest : line;
+    }
+    rest = after;
+  }
+  return line;
+}
+
+} // namespace
+
+Words::Words(std::string_view text, std::string_view fileName)
+    : text(checkedText(text, fileName)), wordPlace{std::string(fileName)} {
+  for (std::string_view rest = this->text; !rest.empty() && !isLog;)
+    isLog = argumentsOfCommand(trimmed(takeLine(rest))).has_value();
+}
+
+std::optional<Word> Words::startLine() {
+  if (const auto arguments = isLog ? argumentsOfCommand(line) : std::nullopt) {
+    line = *arguments;
+    return Word{Word::Kind::NewCommand};
+  }
+  line = withoutPrefix(line);
+  std::string_view rest = line;
+  if (!isLog || line.empty() || line.starts_with('#') || isArgument(takeWord(rest)))
+    return std::nullopt;
+  line = {};
+  return Word{Word::Kind::OtherLine};
+}
+
+std::string Words::takePiece() {
+  for (line = trimmed(line); !line.empty(); line = trimmed(line)) {
+    const bool isRedirection =
+        line.starts_with('|') || line.starts_with('>') || line.starts_with("2>");
+    if (line.starts_with('#') || (isLog && isRedirection))
+      break;
+    if (std::string piece = takeQuotedWord(line); !piece.empty())
+      return piece;
+  }
+  line = {};
+  return "";
+}
+
+std::optional<Word> Words::next() {
+  std::string word;
+  bool continued = false;
+  while (!line.empty() || !text.empty()) {
+    const bool startsLine = line.empty();
+    if (startsLine) {
+      line = trimmed(takeLine(text));
+      ++lineNumber;
+    }
+    if (word.empty())
+      wordPlace.line = lineNumber;
+    if (auto event = startsLine && !continued ? startLine() : std::nullopt)
+      return event;
+    const std::string piece = takePiece();
+    if (piece.empty())
+      continue;
+    continued = piece.ends_with('\\');
+    word.append(piece, 0, piece.size() - continued);
+    if (word.size() > maxWordBytes)
+      refuseAt(wordPlace, fmt::format("'{}' is longer than the limit of {} bytes", printable(word),
+                                      maxWordBytes));
+    if (!continued)
+      break;
+  }
+  return word.empty() ? std::nullopt : std::optional(Word{Word::Kind::Argument, word});
+}
+
+} // namespace tilecheck::benchdnn

@@ -1,0 +1,42 @@
+// One file as a stream of options and descriptors, without its comments and its log's prefixes.
+#pragma once
+
+#include "core/formats/text/Reading.h"
+
+namespace tilecheck::benchdnn {
+
+struct Word {
+  enum class Kind : uint8_t {
+    Argument,
+    /// A run of the program begins, with none of the settings of those before.
+    NewCommand,
+    /// A line of a log or script that has nothing for benchdnn.
+    OtherLine,
+  };
+
+  Kind kind;
+  std::string text;
+};
+
+class Words {
+public:
+  /// `text` must outlive it. Throws InputError unless that is text.
+  Words(std::string_view text, std::string_view fileName);
+
+  /// Nothing at the end. Throws InputError, with the place.
+  std::optional<Word> next();
+  /// Where the last word began.
+  const Place &place() const { return wordPlace; }
+
+private:
+  std::optional<Word> startLine();
+  /// Empty at the end of the line.
+  std::string takePiece();
+
+  std::string_view text, line;
+  int lineNumber = 0;
+  bool isLog = false;
+  Place wordPlace;
+};
+
+} // namespace tilecheck::benchdnn

@@ -1,0 +1,161 @@
+// Finds the commands among a log's prefixes, a script's syntax and other lines.
+#include "core/formats/miopen/Command.h"
+#include "core/formats/miopen/MiopenFormat.h"
+#include "core/formats/text/TextInput.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tilecheck::miopen {
+namespace {
+
+constexpr size_t maxCommandWords = 1000;
+
+/// Joins the lines that a backslash continues, as a shell does, and counts them.
+std::string takeContinuedLine(std::string_view &text, int &linesRead) {
+  std::string joined;
+  while (!text.empty()) {
+    std::string_view line = takeLine(text);
+    ++linesRead;
+    line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    if (trimmed(line).starts_with('#'))
+      break;
+    const bool hasComment = line.find(" #") != std::string::npos;
+    if (!line.ends_with('\\') || hasComment)
+      return joined.append(line);
+    joined += line.substr(0, line.size() - 1);
+  }
+  return joined;
+}
+
+bool endsCommand(std::string_view word) {
+  return word.find_first_of("|;&<>") == 0 || word.starts_with("1>") || word.starts_with("2>");
+}
+
+/// Up to a comment, which takes the rest of the line with it, or a shell's operator.
+std::vector<std::string> takeArguments(std::string_view &line) {
+  std::vector<std::string> words;
+  while (!trimmed(line).empty() && words.size() <= maxCommandWords) {
+    if (trimmed(line).starts_with('#')) {
+      line = {};
+      break;
+    }
+    std::string word = takeQuotedWord(line);
+    if (endsCommand(word))
+      break;
+    const bool isLast = word.ends_with(';');
+    // A shell needs `-\#` and its like escaped.
+    std::erase_if(word, [](char c) { return c == '\\' || c == ';' || c == '`'; });
+    words.push_back(std::move(word));
+    if (isLast)
+      break;
+  }
+  if (words.size() > maxCommandWords)
+    throw InputError(fmt::format("a command has more words than the limit of {}", maxCommandWords));
+  return words;
+}
+
+bool isFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+/// MIOpenDriver's other operations, each of which takes a type as `conv` does.
+bool isOtherOperation(std::string_view word) {
+  for (std::string_view type : {"bfp16", "fp16", "fp64"})
+    if (word.ends_with(type))
+      word.remove_suffix(type.size());
+  return isAmong(word, "activ bnorm CBAInfer dropout gemm layernorm lrn pool reduce rnn softmax");
+}
+
+class LineReader {
+public:
+  explicit LineReader(const ReadOptions &options) : options(options) {}
+
+  void read(std::string_view line, const Place &place) {
+    const bool followsCommand = std::exchange(foundCommand, false);
+    std::string_view rest = line;
+    for (std::string_view word; !(word = takeWord(rest)).empty();) {
+      std::string_view ahead = rest;
+      const std::string_view next = takeWord(ahead);
+      const bool boo = namesProgram(word, "iree-boo-driver");
+      if (boo || namesProgram(word, "MIOpenDriver")) {
+        readCommand(boo ? Driver::Boo : Driver::Miopen, takeArguments(rest), place);
+      } else if ((isConvolution(word) && (isFlag(next) || word == line)) ||
+                 (isComputationFlag(next) && isOtherOperation(word))) {
+        std::vector<std::string> words = takeArguments(rest);
+        words.emplace(words.begin(), word);
+        readCommand(Driver::Miopen, words, place);
+      }
+    }
+    if (!foundCommand)
+      passOver(line, followsCommand, place);
+  }
+
+  Collector collector;
+
+private:
+  void readCommand(Driver driver, std::vector<std::string> words, const Place &place) {
+    // iree-boo-driver's own flags may come first.
+    const auto operation = !words.empty() && isFlag(words[0])
+                               ? std::ranges::find_if(words, isConvolution)
+                               : words.begin();
+    // A log may mention a driver without running it.
+    if (operation == words.end() ||
+        (!isConvolution(*operation) && std::ranges::none_of(words, isFlag)))
+      return;
+    foundCommand = true;
+    const std::string name = *operation;
+    words.erase(operation);
+    if (isConvolution(name))
+      collector.skipIfInexpressible(
+          place, [&] { collect({driver, name, Flags(words)}, options, place, collector); });
+    else if (name.starts_with("conv"))
+      throw InputError(fmt::format("'{}' is none of conv, convfp16, convbfp16, convint8, convfp8 "
+                                   "and convbfp8",
+                                   printable(name)));
+    else
+      collector.skip(fmt::format("'{}' is no convolution", printable(name)), place);
+  }
+
+  /// What is left of a command that was wrapped or mistyped must not pass for a line of a log.
+  void passOver(std::string_view line, bool followsCommand, const Place &place) {
+    std::string_view word = takeWord(line);
+    if (followsCommand && isComputationFlag(word))
+      throw InputError(fmt::format("it starts with the flag {}; to continue the command above, "
+                                   "end that line with a backslash",
+                                   word));
+    int sizes = 0;
+    for (std::string_view next; !word.empty(); word = next) {
+      next = takeWord(line);
+      sizes += isComputationFlag(word) && next.find_first_of("0123456789") == 0;
+    }
+    // Fewer would refuse such lines as `srun -n 8 -c 4`.
+    if (sizes >= 4)
+      throw InputError("it has a convolution's flags, but no operation such as convfp16");
+    collector.skip("the line has no driver command", place);
+  }
+
+  const ReadOptions &options;
+  bool foundCommand = false;
+};
+
+} // namespace
+} // namespace tilecheck::miopen
+
+namespace tilecheck {
+
+Reading readMiopen(std::string_view text, std::string_view fileName, const ReadOptions &options) {
+  validate(options);
+  text = checkedText(text, fileName);
+  miopen::LineReader reader(options);
+  Place place{std::string(fileName)};
+  for (int linesRead = 0; !text.empty();) {
+    place.line = linesRead + 1;
+    const std::string line = miopen::takeContinuedLine(text, linesRead);
+    if (!trimmed(line).empty())
+      reader.collector.attempt(place, [&] { reader.read(trimmed(line), place); });
+  }
+  return std::move(reader.collector).finish();
+}
+
+} // namespace tilecheck

@@ -1,0 +1,58 @@
+#include "core/formats/text/Collector.h"
+
+#include "core/problem/ProblemText.h"
+
+#include <fmt/core.h>
+
+namespace tilecheck {
+
+std::string toString(const Place &place) {
+  std::string text = place.file;
+  if (!text.empty() && place.line != 0)
+    text += fmt::format(":{}", place.line);
+  if (!text.empty() && !place.label.empty())
+    text += ' ';
+  return text + place.label;
+}
+
+void refuseAt(const Place &place, std::string_view cause) {
+  const std::string where = toString(Place{place.file, place.line});
+  throw InputError(fmt::format("{}{}{}", where, where.empty() ? "" : ": ", cause));
+}
+
+void validate(const ReadOptions &options) {
+  if (options.batch && (*options.batch < 1 || *options.batch > maxTensorElements))
+    throw InputError(
+        fmt::format("the batch size is {}, but must be from 1 to 2^40", *options.batch));
+}
+
+void Collector::add(Problem problem, const Place &place) {
+  validate(problem);
+  if (++entries > maxEntries)
+    throw InputError(fmt::format("there are more entries than the limit of {}", maxEntries));
+  const auto [found, isNew] = problemsByText.emplace(toString(problem), reading.problems.size());
+  if (!isNew) {
+    ++reading.problems[found->second].count;
+    return;
+  }
+  reading.problems.push_back({std::move(problem), place});
+  checkRoom();
+}
+
+void Collector::skip(const std::string &cause, const Place &place) {
+  const auto [found, isNew] = skipsByCause.try_emplace(cause, reading.skipped.size());
+  if (!isNew) {
+    ++reading.skipped[found->second].count;
+    return;
+  }
+  reading.skipped.push_back({cause, place});
+  checkRoom();
+}
+
+void Collector::checkRoom() const {
+  if (std::ssize(reading.problems) + std::ssize(reading.skipped) > maxDistinctEntries)
+    throw InputError(
+        fmt::format("there are more distinct entries than the limit of {}", maxDistinctEntries));
+}
+
+} // namespace tilecheck

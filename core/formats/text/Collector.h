@@ -1,0 +1,59 @@
+// How a reader builds its Reading: duplicates are counted and not kept, the limits are enforced,
+// and errors get their place.
+#pragma once
+
+#include "core/formats/text/Reading.h"
+#include "core/problem/Errors.h"
+
+#include <unordered_map>
+
+namespace tilecheck {
+
+/// An entry is well formed, but no Problem describes it. It never leaves a reader.
+class Inexpressible : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws InputError, as "FILE:LINE: cause".
+[[noreturn]] void refuseAt(const Place &place, std::string_view cause);
+
+/// Throws InputError unless the batch size is in [1, 2^40].
+void validate(const ReadOptions &options);
+
+class Collector {
+public:
+  /// Throws InputError, without the place, for an invalid problem and past a limit.
+  void add(Problem problem, const Place &place);
+  void skip(const std::string &cause, const Place &place);
+
+  /// Calls `read`. If it throws Inexpressible the entry is skipped; an InputError gains the place.
+  template <typename Read>
+  void attempt(const Place &place, Read read) {
+    try {
+      skipIfInexpressible(place, read);
+    } catch (const InputError &error) {
+      refuseAt(place, error.what());
+    }
+  }
+
+  template <typename Read>
+  void skipIfInexpressible(const Place &place, Read read) {
+    try {
+      read();
+    } catch (const Inexpressible &cause) {
+      skip(cause.what(), place);
+    }
+  }
+
+  Reading finish() && { return std::move(reading); }
+
+private:
+  void checkRoom() const;
+
+  Reading reading;
+  std::unordered_map<std::string, size_t> problemsByText, skipsByCause;
+  int64_t entries = 0;
+};
+
+} // namespace tilecheck

@@ -1,0 +1,87 @@
+#include "core/formats/text/Format.h"
+
+#include "core/formats/text/TextInput.h"
+#include "core/problem/Names.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <regex>
+
+namespace tilecheck {
+namespace {
+
+constexpr std::array formats{Format::Problems, Format::Mlir, Format::Miopen, Format::Benchdnn,
+                             Format::Onnx};
+
+std::optional<Format> formatOfOpening(std::string_view line) {
+  static const std::array<std::pair<Format, std::regex>, 4> openings{{
+      {Format::Problems, std::regex(R"((v\d+\s+)?[A-Za-z]\w*\s*=\s*\??\d[^:]*:\s*[a-z]+\d+\s*\[)")},
+      {Format::Mlir, std::regex(R"("?(func\.func|util\.func|builtin\.module)\b|module\s*[{@]|)"
+                                R"(module attributes)")},
+      {Format::Miopen, std::regex(R"(conv(b?fp\d+|int8)?\s*(\\|$))")},
+      {Format::Benchdnn, std::regex(R"(\d+(x\d+)+:\d|((g|mb|[io]c|[iokspd][dhw])\d+_?){2}|)"
+                                    R"(--(reset\b|(batch|dir|dt|mb|[swd]tag|attr-[a-z-]+)=))")},
+  }};
+  // std::regex recurses once for each character.
+  const std::string_view start = line.substr(0, 300);
+  for (const auto &[format, opening] : openings)
+    if (std::regex_search(start.begin(), start.end(), opening,
+                          std::regex_constants::match_continuous))
+      return format;
+  return std::nullopt;
+}
+
+/// A command may stand anywhere in a line of a log.
+std::optional<Format> formatOfCommand(std::string_view line) {
+  for (std::string_view word = takeWord(line), next; !word.empty(); word = next) {
+    next = takeWord(line);
+    const bool flagFollows = next.size() > 1 && next.starts_with('-');
+    if (namesProgram(word, "MIOpenDriver") || namesProgram(word, "iree-boo-driver") ||
+        (flagFollows && isAmong(word, "conv convfp16 convbfp16 convint8 convfp8 convbfp8")))
+      return next.empty() ? std::nullopt : std::optional(Format::Miopen);
+    if (word == "__REPRO:" || word == "--conv" || word == "--matmul" ||
+        (flagFollows && namesProgram(word, "benchdnn")))
+      return Format::Benchdnn;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::string_view toString(Format format) {
+  return std::array{"problems", "mlir", "miopen", "benchdnn", "onnx"}[static_cast<int>(format)];
+}
+
+Format formatNamed(std::string_view name) {
+  return entryNamed<Format>(formats, name, "format", [](Format each) { return toString(each); });
+}
+
+std::optional<Format> formatOfEnding(std::string_view fileName) {
+  std::string ending = std::filesystem::path(fileName).extension();
+  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  for (Format format : formats)
+    if (ending == "." + std::string(toString(format)))
+      return format;
+  return std::nullopt;
+}
+
+std::optional<Format> formatOfText(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos)
+    return std::nullopt;
+  text = withoutByteOrderMark(text);
+  // Only logs have other lines first, and only commands are in logs.
+  int openingsLeft = 20;
+  while (!text.empty()) {
+    const std::string_view line = trimmed(takeLine(text));
+    if (line.empty() || line.starts_with('#') || line.starts_with("//"))
+      continue;
+    if (const auto format = openingsLeft-- > 0 ? formatOfOpening(line) : std::nullopt)
+      return format;
+    if (const auto format = formatOfCommand(line))
+      return format;
+  }
+  return std::nullopt;
+}
+
+} // namespace tilecheck
