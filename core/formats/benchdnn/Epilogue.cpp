@@ -57,7 +57,9 @@ uint64_t maskOf(std::string_view policy) {
 
 /// False if the epilogue has no such step.
 bool addPostOp(Layer &layer, const PostOp &postOp, ElementType destination) {
-  const std::string_view kind = postOp[0];
+  std::string_view kind = postOp[0];
+  if (kind.starts_with("eltwise_") || kind.starts_with("binary_"))
+    kind.remove_prefix(kind.find('_') + 1);
   if (postOp.size() > 3)
     return false;
   if (kind == "sum" && numberAt(postOp, 1, 1) == 1 && numberAt(postOp, 2, 0) == 0) {

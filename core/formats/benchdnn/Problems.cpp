@@ -1,5 +1,6 @@
 #include "core/formats/benchdnn/Problems.h"
 
+#include "core/formats/benchdnn/Descriptors.h"
 #include "core/formats/benchdnn/Epilogue.h"
 #include "core/formats/benchdnn/Types.h"
 #include "core/formats/text/Collector.h"
@@ -13,8 +14,7 @@ namespace {
 /// `options` are those that the caller reads. Any other must be at a value that changes nothing.
 void checkAllAreRead(const Choice &choice, std::string_view options) {
   for (const auto &[name, value] : choice.values) {
-    const bool changesNothing = value.empty() ||
-                                (name == "alg" && isAmong(value, "DIRECT direct AUTO auto")) ||
+    const bool changesNothing = value.empty() || (name == "alg" && isAmong(value, "DIRECT AUTO")) ||
                                 (name == "cfg" && value == "f32") ||
                                 (isAmong(name, "attr-fpmath attr-acc-mode") && value == "strict");
     if (!changesNothing && !isAmong(name, options) && !isAmong(name, "dt stag wtag dtag bia-dt"))
@@ -54,7 +54,7 @@ void setLayouts(ConvolutionDescriptor &descriptor, const Choice &choice) {
     std::erase(layer.filterLayout, 'G');
 }
 
-/// Up to three parts that colons separate, the missing ones empty.
+/// The `count` parts that colons separate, the missing ones empty.
 std::vector<std::string_view> partsOf(const Choice &choice, std::string_view option, size_t count) {
   std::vector<std::string_view> parts = split(choice[option], ':');
   if (parts.size() > count)
@@ -94,10 +94,11 @@ void setOrders(MatmulLayer &matmul, const Choice &choice) {
 
 } // namespace
 
-Problem convolutionProblem(ConvolutionDescriptor descriptor, const Choice &choice,
+Problem convolutionProblem(std::string_view shapes, const Choice &choice,
                            const ReadOptions &options) {
   const std::string_view direction = choice["dir"].empty() ? "FWD_B" : choice["dir"];
   const bool forward = direction.starts_with("FWD");
+  ConvolutionDescriptor descriptor = parseConvolution(shapes);
   checkAllAreRead(choice, forward ? "dir mb attr-post-ops" : "dir mb");
   const auto [source, weights, destination] = parseTypes(choice["dt"]);
   setLayouts(descriptor, choice);
@@ -125,11 +126,13 @@ Problem convolutionProblem(ConvolutionDescriptor descriptor, const Choice &choic
   return layer.problem;
 }
 
-Problem matmulProblem(MatmulLayer matmul, const Choice &choice, const ReadOptions &options) {
+Problem matmulProblem(std::string_view shapes, const Choice &choice, const ReadOptions &options) {
   // A file of both kinds of descriptor may leave the convolutions' options set.
   checkAllAreRead(choice, "strides bia_mask runtime_dims_masks attr-post-ops mb dir");
   if (choice["dir"].starts_with("BWD"))
     throw Inexpressible("benchdnn's matmul has no backward direction");
+  // Only now, because `--grouped` has descriptors of another form.
+  MatmulLayer matmul = parseMatmul(shapes);
   const auto [source, weights, destination] = parseTypes(choice["dt"]);
   setOrders(matmul, choice);
   const std::vector<std::string_view> masks = partsOf(choice, "runtime_dims_masks", 2);

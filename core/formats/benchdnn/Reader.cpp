@@ -76,8 +76,8 @@ private:
     const bool isMatmul =
         settings.driver().empty() ? std::isdigit(shapes[0] & 0xFF) : settings.driver() == "matmul";
     collector->skipIfInexpressible(place, [&] {
-      collector->add(isMatmul ? matmulProblem(parseMatmul(shapes), choice, options)
-                              : convolutionProblem(parseConvolution(shapes), choice, options),
+      collector->add(isMatmul ? matmulProblem(shapes, choice, options)
+                              : convolutionProblem(shapes, choice, options),
                      place);
       if (choice["dir"] == "BWD_WB" ||
           (choice["dir"] == "BWD_W" && !choice["bia-dt"].empty() && choice["bia-dt"] != "undef"))

@@ -31,17 +31,25 @@ constexpr std::string_view runControls =
 
 /// A regular expression could take exponential time, and batch files use little more than `.*`.
 std::string shellPattern(std::string_view expression) {
-  if (expression.find_first_of("\\[](){}+?") != std::string_view::npos)
-    throw InputError(fmt::format("--match has '{}', but may have only text, '.', '.*', '^', '$' "
-                                 "and '|'",
-                                 printable(expression)));
+  auto refuse = [&] {
+    return InputError(fmt::format("--match has '{}', but may have only text, '.', '.*', '[...]', "
+                                  "'^', '$' and '|'",
+                                  printable(expression)));
+  };
+  if (expression.find_first_of("\\(){}+?!") != std::string_view::npos)
+    throw refuse();
   std::string pattern = expression.starts_with('^') ? "" : "*";
+  bool inSet = false;
   for (char c : expression.substr(expression.starts_with('^'))) {
-    if (c == '*' && !pattern.ends_with('?'))
-      throw InputError("--match may have '*' only after '.'");
-    if (c == '*')
-      pattern.pop_back();
-    pattern += c == '.' ? '?' : c;
+    if (inSet)
+      pattern += c == '^' && pattern.ends_with('[') ? '!' : c;
+    else if (c != '*')
+      pattern += c == '.' ? '?' : c;
+    else if (pattern.ends_with('?'))
+      pattern.back() = '*';
+    else
+      throw refuse();
+    inSet = c == '[' || (inSet && c != ']');
   }
   if (!pattern.ends_with('$'))
     return pattern + '*';
@@ -109,10 +117,12 @@ void Settings::setList(std::string_view name, std::string_view values) {
                                  printable(name)));
   std::vector<std::string> &list = lists[std::string(name)];
   list.clear();
-  for (std::string_view value : split(values, ',')) {
+  for (std::string_view given : split(values, ',')) {
+    std::string &value = list.emplace_back(given);
+    if (name == "dir" || name == "alg")
+      std::ranges::transform(value, value.begin(), [](unsigned char c) { return std::toupper(c); });
     if (!value.empty())
       checkValue(name, value);
-    list.emplace_back(value);
   }
 }
 

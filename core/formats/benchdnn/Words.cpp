@@ -87,31 +87,65 @@ std::string Words::takePiece() {
   return "";
 }
 
-std::optional<Word> Words::next() {
-  std::string word;
-  bool continued = false;
-  while (!line.empty() || !text.empty()) {
-    const bool startsLine = line.empty();
-    if (startsLine) {
-      line = trimmed(takeLine(text));
-      ++lineNumber;
-    }
+void Words::nextLine() {
+  line = trimmed(takeLine(text));
+  ++lineNumber;
+}
+
+std::string Words::takePieceOfAnyLine() {
+  std::string piece = takePiece();
+  while (piece.empty() && !text.empty()) {
+    nextLine();
+    piece = takePiece();
+  }
+  return piece;
+}
+
+/// In a batch file even a backslash that stands alone joins its neighbours. In a shell it parts
+/// them, and so it does here wherever joining would make nonsense.
+bool Words::takeJoiningBackslash(std::string_view word) {
+  std::string_view rest = line;
+  if (isLog || word.empty() || takeWord(rest) != "\\")
+    return false;
+  line = rest;
+  const auto position = std::tuple(text, line, lineNumber);
+  const std::string following = takePieceOfAnyLine();
+  std::tie(text, line, lineNumber) = position;
+  return !following.starts_with("--") && !(word.starts_with('-') && isArgument(following));
+}
+
+std::string Words::takeJoinedWord() {
+  wordPlace.line = lineNumber;
+  std::string word = takePiece();
+  for (bool more = true; more && word.size() <= maxWordBytes;) {
+    if (word.ends_with('\\'))
+      word.pop_back();
+    else if (!takeJoiningBackslash(word))
+      break;
+    const std::string piece = takePieceOfAnyLine();
     if (word.empty())
       wordPlace.line = lineNumber;
-    if (auto event = startsLine && !continued ? startLine() : std::nullopt)
-      return event;
-    const std::string piece = takePiece();
-    if (piece.empty())
-      continue;
-    continued = piece.ends_with('\\');
-    word.append(piece, 0, piece.size() - continued);
-    if (word.size() > maxWordBytes)
-      refuseAt(wordPlace, fmt::format("'{}' is longer than the limit of {} bytes", printable(word),
-                                      maxWordBytes));
-    if (!continued)
-      break;
+    word += piece;
+    more = !piece.empty();
   }
-  return word.empty() ? std::nullopt : std::optional(Word{Word::Kind::Argument, word});
+  if (word.size() > maxWordBytes)
+    refuseAt(wordPlace, fmt::format("'{}' is longer than the limit of {} bytes", printable(word),
+                                    maxWordBytes));
+  return word;
+}
+
+std::optional<Word> Words::next() {
+  while (!line.empty() || !text.empty()) {
+    if (line.empty()) {
+      nextLine();
+      wordPlace.line = lineNumber;
+      if (auto event = startLine())
+        return event;
+    }
+    if (std::string word = takeJoinedWord(); !word.empty())
+      return Word{Word::Kind::Argument, std::move(word)};
+  }
+  return std::nullopt;
 }
 
 } // namespace tilecheck::benchdnn

@@ -29,9 +29,13 @@ public:
   const Place &place() const { return wordPlace; }
 
 private:
+  void nextLine();
   std::optional<Word> startLine();
   /// Empty at the end of the line.
   std::string takePiece();
+  std::string takePieceOfAnyLine();
+  bool takeJoiningBackslash(std::string_view word);
+  std::string takeJoinedWord();
 
   std::string_view text, line;
   int lineNumber = 0;

@@ -55,7 +55,10 @@ bool isOperator(const onnx::NodeProto &node, std::string_view names) {
 }
 
 std::string labelOf(const onnx::NodeProto &node) {
-  return printable(node.name().empty() && node.output_size() > 0 ? node.output(0) : node.name());
+  if (!node.name().empty())
+    return printable(node.name());
+  const auto output = std::ranges::find_if_not(node.output(), &std::string::empty);
+  return output == node.output().end() ? "" : printable(*output);
 }
 
 const onnx::AttributeProto *findAttribute(const onnx::NodeProto &node, std::string_view name) {

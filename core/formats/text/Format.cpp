@@ -20,8 +20,11 @@ std::optional<Format> formatOfOpening(std::string_view line) {
       {Format::Mlir, std::regex(R"("?(func\.func|util\.func|builtin\.module)\b|module\s*[{@]|)"
                                 R"(module attributes)")},
       {Format::Miopen, std::regex(R"(conv(b?fp\d+|int8)?\s*(\\|$))")},
-      {Format::Benchdnn, std::regex(R"(\d+(x\d+)+:\d|((g|mb|[io]c|[iokspd][dhw])\d+_?){2}|)"
-                                    R"(--(reset\b|(batch|dir|dt|mb|[swd]tag|attr-[a-z-]+)=))")},
+      {Format::Benchdnn,
+       std::regex(
+           R"(\d+(x\d+)+:|((g|mb|[io]c|[iokspd][dhw])\d+_?){2}|)"
+           R"(--(reset\b|(batch|dir|dt|cfg|alg|mb|[swd]tag|strides|match|)"
+           R"(bia[-_]dt|bia_mask|runtime_dims_masks|skip-impl|encoding|grouped|attr-[a-z-]+)=))")},
   }};
   // std::regex recurses once for each character.
   const std::string_view start = line.substr(0, 300);

@@ -40,7 +40,7 @@ TEST(Benchdnn, DeducesPaddingAndOutputsAsBenchdnnDoes) {
 }
 
 TEST(Benchdnn, EachTensorKeepsItsTypeAndLayoutInEveryDirection) {
-  const Reading reading = read("--dir=FWD_I,BWD_D,BWD_WB --dt=f16:bf16:f32 --stag=axb --wtag=wigo "
+  const Reading reading = read("--dir=fwd_i,BWD_D,BWD_WB --dt=f16:bf16:f32 --stag=axb --wtag=wigo "
                                "--dtag=ncw g2mb1ic4oc6iw5kw2");
   EXPECT_THAT(problemsOf(reading),
               ElementsAre("n=1 g=2 f=3 w=4 s=2 c=2: f32[n,g,f,w] = f16[n,w+s:5,g,c] as [1,5,4] * "
@@ -62,7 +62,7 @@ TEST(Benchdnn, ReadsMatmuls) {
 }
 
 TEST(Benchdnn, PostOpsBecomeTheEpilogue) {
-  EXPECT_THAT(only("--dt=f16 --attr-post-ops=sum+relu+linear:2:0.5+mul:f32:per_oc 2x3:3x4"),
+  EXPECT_THAT(only("--dt=f16 --attr-post-ops=sum+eltwise_relu+linear:2:0.5+mul:f32:per_oc 2x3:3x4"),
               EndsWith("+ f16[m,n] | max 0 | scale 2 | bias 0.5 | scale f32[n] | to f16"));
   EXPECT_THAT(only("--dt=s8 2x3:3x4"), EndsWith("i8[k,n] | max -128 | min 127 | to i8"));
   EXPECT_THAT(only("--dt=s8:s8:f32 --attr-post-ops=clip:0:6 ic1oc2iw3kw1"),
@@ -80,7 +80,7 @@ TEST(Benchdnn, OptionsStickMultiplyAndReset) {
 }
 
 TEST(Benchdnn, FiltersApplyAndSaySo) {
-  const Reading reading = read("--start=1 --match=.*keep.*|^4x 1x1:1x1_nkeep 2x1:1x1_nkeep "
+  const Reading reading = read("--start=1 --match=.*k[^0-9]ep$|^4x 1x1:1x1_nkeep 2x1:1x1_nkeep "
                                "34x1:1x1_ndrop 4x1:1x1");
   EXPECT_THAT(problemsOf(reading), ElementsAre(StartsWith("m=2 "), StartsWith("m=4 ")));
   EXPECT_THAT(skipsOf(reading), ElementsAre("top:1 keep: --start passes over it",
@@ -116,6 +116,7 @@ TEST(Benchdnn, ReadsFilesHoweverTheyAreSaved) {
            "--dt=f16\n[12:00 node 1] INFO: 2x3:3x4_n\"my layer\"",
            "0:PASSED (3 ms) __REPRO: --matmul --engine=gpu --dt=f16 2x3:3x4",
            "$ \"./my build/benchdnn\" --matmul -v1 \\\n --dt=f16 2x3:3x4 > log",
+           "--dt=f16, \\\n  # why\n  f16 2x3: \\\n 3x4",
            "run: --matmul --dt=f16 2x3:3x4",
        })
     EXPECT_EQ(only(text), "m=2 n=4 k=3: f32[m,n] = f16[m,k] * f16[k,n] | to f16") << text;
