@@ -18,14 +18,14 @@ using llvm::Expected;
 using llvm::msgpack::DocNode;
 using Elf = llvm::object::ELF64LEObjectFile;
 
-constexpr uint64_t maxImageBytes = uint64_t{1} << 30;
-
-DocNode field(DocNode map, llvm::StringRef key) {
-  return map.isMap() ? map.getMap()[key] : DocNode();
-}
+constexpr uint64_t maxImageBytes = uint64_t{256} << 20;
 
 bool is(DocNode node, llvm::msgpack::Type type) {
   return !node.isEmpty() && node.getKind() == type;
+}
+
+DocNode field(DocNode map, llvm::StringRef key) {
+  return is(map, llvm::msgpack::Type::Map) ? map.getMap()[key] : DocNode();
 }
 
 uint64_t numberOf(DocNode node) { return is(node, llvm::msgpack::Type::UInt) ? node.getUInt() : 0; }
@@ -40,6 +40,33 @@ std::vector<DocNode> itemsOf(DocNode node) {
   return {node.getArray().begin(), node.getArray().end()};
 }
 
+/// A Document cannot order keys that are maps or arrays, and does not check for them.
+bool keysAreStrings(llvm::StringRef blob) {
+  using llvm::msgpack::Type;
+  struct Container {
+    bool isMap;
+    uint64_t itemsLeft;
+  };
+  std::vector<Container> open{{false, 1}};
+  llvm::msgpack::Reader reader(blob);
+  while (!open.empty()) {
+    if (open.back().itemsLeft == 0) {
+      open.pop_back();
+      continue;
+    }
+    const bool isKey = open.back().itemsLeft-- % 2 == 0 && open.back().isMap;
+    llvm::msgpack::Object item;
+    if (!llvm::expectedToOptional(reader.read(item)).value_or(false) ||
+        (isKey && item.Kind != Type::String))
+      return false;
+    if (item.Kind == Type::Map)
+      open.push_back({true, 2 * item.Length});
+    else if (item.Kind == Type::Array)
+      open.push_back({false, item.Length});
+  }
+  return true;
+}
+
 /// Fills the image, and reads the metadata note.
 Error readSegments(const Elf &elf, std::vector<std::byte> &image,
                    llvm::msgpack::Document &metadata) {
@@ -50,7 +77,8 @@ Error readSegments(const Elf &elf, std::vector<std::byte> &image,
     if (segment.p_type == llvm::ELF::PT_NOTE) {
       Error error = Error::success();
       for (const auto &note : elf.getELFFile().notes(segment, error))
-        if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA)
+        if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA && metadata.getRoot().isEmpty() &&
+            keysAreStrings(note.getDescAsStringRef(4)))
           metadata.readFromBlob(note.getDescAsStringRef(4), /*Multi=*/false);
       if (error)
         return error;
@@ -60,12 +88,24 @@ Error readSegments(const Elf &elf, std::vector<std::byte> &image,
     auto contents = elf.getELFFile().getSegmentContents(segment);
     if (!contents)
       return contents.takeError();
-    if (segment.p_vaddr > maxImageBytes || segment.p_memsz > maxImageBytes ||
+    if (segment.p_vaddr > maxImageBytes || segment.p_memsz > maxImageBytes - segment.p_vaddr ||
         contents->size() > segment.p_memsz)
-      return createStringError("a segment does not fit in 1 GiB, or in its own size");
+      return createStringError("a segment does not fit in 256 MiB, or in its own size");
     image.resize(std::max<size_t>(image.size(), segment.p_vaddr + segment.p_memsz));
     std::ranges::copy(std::as_bytes(std::span(*contents)), image.begin() + segment.p_vaddr);
   }
+  return Error::success();
+}
+
+/// The symbol iterators trust the table's size and place.
+Error checkSymbols(const Elf &elf) {
+  auto sections = elf.getELFFile().sections();
+  if (!sections)
+    return sections.takeError();
+  for (const auto &section : *sections)
+    if (section.sh_type == llvm::ELF::SHT_DYNSYM)
+      if (Error error = elf.getELFFile().symbols(&section).takeError())
+        return error;
   return Error::success();
 }
 
@@ -138,6 +178,20 @@ Expected<KernelInfo> readKernel(const Elf &elf, std::span<const std::byte> image
   return kernel;
 }
 
+/// Asked for the name of any other processor, LLVM reaches code that it marks unreachable.
+bool llvmCanName(unsigned machine) {
+  using namespace llvm::ELF;
+  const bool isReserved = llvm::is_contained<unsigned>(
+      {EF_AMDGPU_MACH_AMDGCN_RESERVED_0X27, EF_AMDGPU_MACH_AMDGCN_RESERVED_0X40,
+       EF_AMDGPU_MACH_AMDGCN_RESERVED_0X4B, EF_AMDGPU_MACH_AMDGCN_RESERVED_0X4D,
+       EF_AMDGPU_MACH_AMDGCN_RESERVED_0X50, EF_AMDGPU_MACH_AMDGCN_RESERVED_0X56,
+       EF_AMDGPU_MACH_AMDGCN_RESERVED_0X57},
+      machine);
+  return machine == EF_AMDGPU_MACH_AMDGCN_GFX9_4_GENERIC ||
+         (machine >= EF_AMDGPU_MACH_AMDGCN_FIRST && machine <= EF_AMDGPU_MACH_AMDGCN_GFX1251 &&
+          !isReserved);
+}
+
 Expected<CodeObject> load(std::span<const std::byte> file) {
   Expected<Elf> elf = Elf::create(llvm::MemoryBufferRef(
       {reinterpret_cast<const char *>(file.data()), file.size()}, "the code object"));
@@ -146,10 +200,14 @@ Expected<CodeObject> load(std::span<const std::byte> file) {
   const auto &header = elf->getELFFile().getHeader();
   if (header.e_machine != llvm::ELF::EM_AMDGPU || header.e_type != llvm::ELF::ET_DYN)
     return createStringError("it is not a linked AMDGPU code object");
+  if (const unsigned machine = header.e_flags & llvm::ELF::EF_AMDGPU_MACH; !llvmCanName(machine))
+    return createStringError("the emulator does not know processor number " + llvm::Twine(machine));
   CodeObject object{.architecture = elf->tryGetCPUName().value_or("").str()};
   if (!findGeneration(object.architecture))
     return createStringError("the emulator does not know " + object.architecture);
 
+  if (Error error = checkSymbols(*elf))
+    return error;
   llvm::msgpack::Document metadata;
   if (Error error = readSegments(*elf, object.image, metadata))
     return error;

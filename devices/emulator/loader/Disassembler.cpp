@@ -26,10 +26,12 @@ std::vector<PrintedInstruction> disassemble(llvm::ArrayRef<uint8_t> code, uint64
   std::vector<PrintedInstruction> instructions;
   std::array<char, 512> text{};
   while (code.size() >= wordBytes) {
-    const auto bytes = static_cast<uint32_t>(
-        LLVMDisasmInstruction(disassembler.get(), const_cast<uint8_t *>(code.data()), code.size(),
-                              address, text.data(), text.size()));
-    if (bytes != 0)
+    // LLVM 22 crashes on an instruction whose literal is cut off, so zeros follow the code.
+    std::array<uint8_t, 32> window{};
+    llvm::copy(code.take_front(window.size()), window.begin());
+    const auto bytes = static_cast<uint32_t>(LLVMDisasmInstruction(
+        disassembler.get(), window.data(), window.size(), address, text.data(), text.size()));
+    if (bytes != 0 && bytes <= code.size())
       instructions.push_back({address, bytes, llvm::StringRef(text.data()).trim().str()});
     else
       instructions.push_back(

@@ -1,0 +1,58 @@
+option(TILECHECK_FUZZERS "Link the libFuzzer targets; the `fuzzers` preset has their flags" OFF)
+set(TILECHECK_FUZZ_SECONDS 600 CACHE STRING "How long each fuzz-NAME target runs")
+
+# Every build compiles the sources, so that they cannot rot.
+add_library(fuzzer_entry OBJECT Fuzzer.cpp)
+target_link_libraries(fuzzer_entry PRIVATE fmt::fmt)
+
+# tilecheck_fuzzer(NAME SOURCE file LINK library... SEEDS folder... [DEPENDS file...])
+# With TILECHECK_FUZZERS: the program `NAME-fuzzer`, and the target `fuzz-NAME` that runs it.
+function(tilecheck_fuzzer name)
+  cmake_parse_arguments(ARG "" "SOURCE" "LINK;SEEDS;DEPENDS" ${ARGN})
+  add_library(${name}_fuzzing OBJECT ${ARG_SOURCE})
+  target_link_libraries(${name}_fuzzing PUBLIC ${ARG_LINK} tilecheck_problem)
+  if(NOT TILECHECK_FUZZERS)
+    return()
+  endif()
+  add_executable(${name}-fuzzer)
+  target_link_libraries(${name}-fuzzer PRIVATE ${name}_fuzzing fuzzer_entry)
+  target_link_options(${name}-fuzzer PRIVATE -fsanitize=fuzzer)
+  set(corpus ${PROJECT_BINARY_DIR}/corpus/${name})
+  file(MAKE_DIRECTORY ${corpus})
+  # LLVM's inline allocators poison memory that its uninstrumented library reuses.
+  add_custom_target(fuzz-${name} USES_TERMINAL DEPENDS ${ARG_DEPENDS}
+    COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=allow_user_poisoning=0
+      $<TARGET_FILE:${name}-fuzzer> -max_total_time=${TILECHECK_FUZZ_SECONDS} -max_len=8192 -timeout=25
+      -artifact_prefix=${PROJECT_BINARY_DIR}/${name}- ${corpus} ${ARG_SEEDS})
+endfunction()
+
+set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
+tilecheck_fuzzer(miopen SOURCE MiopenFuzzer.cpp LINK tilecheck_miopen_format SEEDS ${seeds}/miopen)
+tilecheck_fuzzer(benchdnn
+  SOURCE BenchdnnFuzzer.cpp LINK tilecheck_benchdnn_format SEEDS ${seeds}/benchdnn)
+tilecheck_fuzzer(problems
+  SOURCE ProblemsFuzzer.cpp LINK tilecheck_problem_file tilecheck_text_input SEEDS ${seeds}/problems)
+
+set(models ${CMAKE_CURRENT_BINARY_DIR}/models)
+file(MAKE_DIRECTORY ${models})
+if(TILECHECK_FUZZERS)
+  # Only the models, without the tensors that lie beside them.
+  file(GLOB cases RELATIVE ${TILECHECK_ONNX_TEST_DATA} ${TILECHECK_ONNX_TEST_DATA}/*/*/model.onnx)
+  foreach(case IN LISTS cases)
+    string(MAKE_C_IDENTIFIER ${case} copy)
+    file(COPY_FILE ${TILECHECK_ONNX_TEST_DATA}/${case} ${models}/${copy})
+  endforeach()
+endif()
+tilecheck_fuzzer(onnx SOURCE OnnxFuzzer.cpp LINK tilecheck_onnx_format onnx SEEDS ${models})
+
+set(objects ${CMAKE_CURRENT_BINARY_DIR}/objects)
+file(MAKE_DIRECTORY ${objects})
+set(objectFiles)
+foreach(architecture IN ITEMS gfx908 gfx950 gfx1100 gfx1201)
+  list(APPEND objectFiles ${objects}/${architecture}.hsaco)
+  add_custom_command(OUTPUT ${objects}/${architecture}.hsaco DEPENDS ${seeds}/Kernel.cl
+    COMMAND ${CMAKE_C_COMPILER} --target=amdgcn-amd-amdhsa -mcpu=${architecture} -nogpulib -O2
+      -cl-std=CL2.0 ${seeds}/Kernel.cl -o ${objects}/${architecture}.hsaco)
+endforeach()
+tilecheck_fuzzer(code-object SOURCE CodeObjectFuzzer.cpp LINK tilecheck_emulator_loader deps::llvm
+  SEEDS ${objects} DEPENDS ${objectFiles})
