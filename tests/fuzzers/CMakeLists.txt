@@ -5,10 +5,10 @@ set(TILECHECK_FUZZ_SECONDS 600 CACHE STRING "How long each fuzz-NAME target runs
 add_library(fuzzer_entry OBJECT Fuzzer.cpp)
 target_link_libraries(fuzzer_entry PRIVATE fmt::fmt)
 
-# tilecheck_fuzzer(NAME SOURCE file LINK library... SEEDS folder... [DEPENDS file...])
+# tilecheck_fuzzer(NAME SOURCE file LINK library... SEEDS folder...)
 # With TILECHECK_FUZZERS: the program `NAME-fuzzer`, and the target `fuzz-NAME` that runs it.
 function(tilecheck_fuzzer name)
-  cmake_parse_arguments(ARG "" "SOURCE" "LINK;SEEDS;DEPENDS" ${ARGN})
+  cmake_parse_arguments(ARG "" "SOURCE" "LINK;SEEDS" ${ARGN})
   add_library(${name}_fuzzing OBJECT ${ARG_SOURCE})
   target_link_libraries(${name}_fuzzing PUBLIC ${ARG_LINK} tilecheck_problem)
   if(NOT TILECHECK_FUZZERS)
@@ -20,7 +20,7 @@ function(tilecheck_fuzzer name)
   set(corpus ${PROJECT_BINARY_DIR}/corpus/${name})
   file(MAKE_DIRECTORY ${corpus})
   # LLVM's inline allocators poison memory that its uninstrumented library reuses.
-  add_custom_target(fuzz-${name} USES_TERMINAL DEPENDS ${ARG_DEPENDS}
+  add_custom_target(fuzz-${name} USES_TERMINAL
     COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=allow_user_poisoning=0
       $<TARGET_FILE:${name}-fuzzer> -max_total_time=${TILECHECK_FUZZ_SECONDS} -max_len=8192 -timeout=25
       -artifact_prefix=${PROJECT_BINARY_DIR}/${name}- ${corpus} ${ARG_SEEDS})
@@ -54,5 +54,11 @@ foreach(architecture IN ITEMS gfx908 gfx950 gfx1100 gfx1201)
     COMMAND ${CMAKE_C_COMPILER} --target=amdgcn-amd-amdhsa -mcpu=${architecture} -nogpulib -O2
       -cl-std=CL2.0 ${seeds}/Kernel.cl -o ${objects}/${architecture}.hsaco)
 endforeach()
+add_custom_target(code_object_seeds DEPENDS ${objectFiles})
 tilecheck_fuzzer(code-object SOURCE CodeObjectFuzzer.cpp LINK tilecheck_emulator_loader deps::llvm
-  SEEDS ${objects} DEPENDS ${objectFiles})
+  SEEDS ${objects})
+add_dependencies(code-object_fuzzing code_object_seeds)
+
+tilecheck_test(loader SOURCES LoaderTest.cpp LINK tilecheck_emulator_loader deps::llvm)
+add_dependencies(loader_test code_object_seeds)
+target_compile_definitions(loader_test PRIVATE CODE_OBJECT="${objects}/gfx950.hsaco")

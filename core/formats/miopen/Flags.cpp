@@ -89,10 +89,12 @@ Flags::Flags(std::span<const std::string> words) {
     if (!flag && !isAmong(name, runControls))
       throw InputError(fmt::format("the flag '{}' is unknown, and might change the computation",
                                    printable(name)));
-    if (name == word && (++index == words.size() || isComputationFlag(words[index])))
+    const bool valueFollows = name == word;
+    index += valueFollows;
+    if (valueFollows && (index == words.size() || isComputationFlag(words[index])))
       throw InputError(fmt::format("{} has no value", name));
     if (flag)
-      given[flag->name] = name == word ? words[index] : word.substr(name.size() + 1);
+      given[flag->name] = valueFollows ? words[index] : word.substr(name.size() + 1);
   }
 }
 

@@ -104,7 +104,7 @@ private:
         (!isConvolution(*operation) && std::ranges::none_of(words, isFlag)))
       return;
     foundCommand = true;
-    const std::string name = *operation;
+    const std::string name = std::move(*operation);
     words.erase(operation);
     if (isConvolution(name))
       collector.skipIfInexpressible(

@@ -88,7 +88,6 @@ bool isSafe(const onnx::NodeProto &node, const NodeInputs &inputs, const onnx::O
 
 /// Rewrites what later operator sets added into the forms that `schema` has.
 void backdate(onnx::NodeProto &node, NodeInputs &inputs, const onnx::OpSchema &schema) {
-  auto &attributes = *node.mutable_attribute();
   auto changesNoShape = [&](const onnx::AttributeProto &attribute) {
     const std::string &name = attribute.name();
     return !schema.attributes().contains(name) &&
@@ -97,8 +96,11 @@ void backdate(onnx::NodeProto &node, NodeInputs &inputs, const onnx::OpSchema &s
             (name == "dilations" && allWithin(attribute.ints(), 1, 1)) ||
             (name == "keep_aspect_ratio_policy" && attribute.s() == "stretch"));
   };
-  attributes.erase(std::remove_if(attributes.begin(), attributes.end(), changesNoShape),
-                   attributes.end());
+  google::protobuf::RepeatedPtrField<onnx::AttributeProto> kept;
+  for (onnx::AttributeProto &attribute : *node.mutable_attribute())
+    if (!changesNoShape(attribute))
+      kept.Add(std::move(attribute));
+  node.mutable_attribute()->Swap(&kept);
   if (!isOperator(node, reductions) || schema.max_input() != 1 || inputs.size() != 2 ||
       !inputs[1] || !inputs[1]->integers)
     return;

@@ -8,6 +8,51 @@
 #include <memory>
 
 namespace tilecheck::emulator {
+namespace {
+
+/// The start of an instruction, with zeros after the end of the code.
+using Window = std::array<uint8_t, 32>;
+
+constexpr uint32_t literal = 0xFF;
+
+uint32_t bitsOf(const Window &window, int first, int count) {
+  return llvm::support::endian::read32le(&window[first / 8]) >> first % 8 & ((1U << count) - 1);
+}
+
+bool isReservedOnGfx9(const Window &window) {
+  auto bits = [&](int first, int count) { return bitsOf(window, first, count); };
+  constexpr uint32_t sdwa = 0xF9;
+  constexpr uint32_t noSelect = 7;
+  if (bits(31, 1) == 0 && bits(0, 9) == sdwa) {
+    const bool isCompare = bits(25, 6) == 0x3E;
+    return bits(48, 3) == noSelect || bits(56, 3) == noSelect ||
+           (!isCompare && (bits(40, 3) == noSelect || bits(43, 2) == 3));
+  }
+  // The f8f6f4 matrix instructions, which may follow their scales, read only vector registers.
+  const int matrix = bits(16, 16) == 0xD3AC ? 64 : 0;
+  if ((bits(matrix + 16, 16) == 0xD3AD || bits(matrix + 16, 16) == 0xD3AE) &&
+      (bits(matrix + 40, 1) == 0 || bits(matrix + 49, 1) == 0))
+    return true;
+  // Buffer instructions and VOP3 have no literal, least of all as a comparison's result.
+  const uint32_t encoding = bits(26, 6);
+  if (encoding == 0x38 || encoding == 0x3A)
+    return bits(56, 8) == literal;
+  return encoding == 0x34 &&
+         (bits(32, 9) == literal || bits(41, 9) == literal || bits(50, 9) == literal ||
+          (bits(24, 2) == 0 && bits(0, 8) == literal));
+}
+
+/// These encodings are no instructions, and LLVM 22 crashes where it should say so.
+bool crashesLlvm(const Window &window, std::string_view architecture) {
+  if (architecture.starts_with("gfx9"))
+    return isReservedOnGfx9(window);
+  // The scalar barrier instructions, with a literal.
+  const uint32_t opcode = bitsOf(window, 8, 8);
+  return bitsOf(window, 23, 9) == 0x17D && opcode >= 0x4E && opcode <= 0x57 &&
+         bitsOf(window, 0, 8) == literal;
+}
+
+} // namespace
 
 std::vector<PrintedInstruction> disassemble(llvm::ArrayRef<uint8_t> code, uint64_t address,
                                             const std::string &architecture, uint32_t lanes) {
@@ -26,11 +71,13 @@ std::vector<PrintedInstruction> disassemble(llvm::ArrayRef<uint8_t> code, uint64
   std::vector<PrintedInstruction> instructions;
   std::array<char, 512> text{};
   while (code.size() >= wordBytes) {
-    // LLVM 22 crashes on an instruction whose literal is cut off, so zeros follow the code.
-    std::array<uint8_t, 32> window{};
+    // LLVM 22 crashes on an instruction whose literal is cut off.
+    Window window{};
     llvm::copy(code.take_front(window.size()), window.begin());
-    const auto bytes = static_cast<uint32_t>(LLVMDisasmInstruction(
-        disassembler.get(), window.data(), window.size(), address, text.data(), text.size()));
+    uint32_t bytes = 0;
+    if (!crashesLlvm(window, architecture))
+      bytes = LLVMDisasmInstruction(disassembler.get(), window.data(), window.size(), address,
+                                    text.data(), text.size());
     if (bytes != 0 && bytes <= code.size())
       instructions.push_back({address, bytes, llvm::StringRef(text.data()).trim().str()});
     else
