@@ -1,0 +1,14 @@
+// The problem of a descriptor without its name, under one choice of options. Both functions throw
+// Inexpressible or InputError.
+#pragma once
+
+#include "core/formats/benchdnn/Settings.h"
+#include "core/formats/text/Reading.h"
+
+namespace tilecheck::benchdnn {
+
+Problem convolutionProblem(std::string_view shapes, const Choice &choice,
+                           const ReadOptions &options);
+Problem matmulProblem(std::string_view shapes, const Choice &choice, const ReadOptions &options);
+
+} // namespace tilecheck::benchdnn
