@@ -56,7 +56,8 @@ std::string_view withoutPrefix(std::string_view line) {
 } // namespace
 
 Words::Words(std::string_view text, std::string_view fileName)
-    : text(checkedText(text, fileName)), wordPlace{std::string(fileName)} {
+    : shown(asDisplayed(checkedText(text, fileName))), text(shown),
+      wordPlace{std::string(fileName)} {
   for (std::string_view rest = this->text; !rest.empty() && !isLog;)
     isLog = argumentsOfCommand(trimmed(takeLine(rest))).has_value();
 }

@@ -20,8 +20,9 @@ struct Word {
 
 class Words {
 public:
-  /// `text` must outlive it. Throws InputError unless that is text.
+  /// Throws InputError unless `text` is text.
   Words(std::string_view text, std::string_view fileName);
+  Words(const Words &) = delete;
 
   /// Nothing at the end. Throws InputError, with the place.
   std::optional<Word> next();
@@ -37,6 +38,8 @@ private:
   bool takeJoiningBackslash(std::string_view word);
   std::string takeJoinedWord();
 
+  std::string shown;
+  /// What is left of `shown` after this line, and of this line.
   std::string_view text, line;
   int lineNumber = 0;
   bool isLog = false;

@@ -146,7 +146,8 @@ namespace tilecheck {
 
 Reading readMiopen(std::string_view text, std::string_view fileName, const ReadOptions &options) {
   validate(options);
-  text = checkedText(text, fileName);
+  const std::string shown = asDisplayed(checkedText(text, fileName));
+  text = shown;
   miopen::LineReader reader(options);
   Place place{std::string(fileName)};
   for (int linesRead = 0; !text.empty();) {

@@ -76,7 +76,8 @@ std::optional<Format> formatOfText(std::string_view text) {
   // Only logs have other lines first, and only commands are in logs.
   int openingsLeft = 20;
   while (!text.empty()) {
-    const std::string_view line = trimmed(takeLine(text));
+    const std::string shown = asDisplayed(takeLine(text));
+    const std::string_view line = trimmed(shown);
     if (line.empty() || line.starts_with('#') || line.starts_with("//"))
       continue;
     if (const auto format = openingsLeft-- > 0 ? formatOfOpening(line) : std::nullopt)

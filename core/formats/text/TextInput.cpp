@@ -45,6 +45,24 @@ std::string_view withoutByteOrderMark(std::string_view text) {
   return text;
 }
 
+std::string asDisplayed(std::string_view text) {
+  std::string shown;
+  shown.reserve(text.size());
+  while (true) {
+    shown += takeUntil(text, [](char c) { return c == '\x1B' || c == '\xC2'; });
+    if (text.empty())
+      return shown;
+    const size_t codeEnd = text.starts_with("\x1B[") ? text.find_first_not_of("0123456789;", 2) : 0;
+    if (codeEnd < text.size() && (text[codeEnd] == 'm' || text[codeEnd] == 'K')) {
+      text.remove_prefix(codeEnd + 1);
+      continue;
+    }
+    const bool isSpace = text.starts_with("\xC2\xA0");
+    shown += isSpace ? ' ' : text.front();
+    text.remove_prefix(isSpace ? 2 : 1);
+  }
+}
+
 std::string_view trimmed(std::string_view text) {
   dropBlanks(text);
   return text.substr(0, text.find_last_not_of(" \t") + 1);

@@ -14,6 +14,10 @@ namespace tilecheck {
 std::string_view checkedText(std::string_view text, std::string_view fileName);
 std::string_view withoutByteOrderMark(std::string_view text);
 
+/// As it looked in the terminal or on the page that it was copied from: without colour codes, and
+/// with plain spaces for no-break ones.
+std::string asDisplayed(std::string_view text);
+
 /// Without the spaces and tabs at its ends.
 std::string_view trimmed(std::string_view text);
 

@@ -117,6 +117,7 @@ TEST(Benchdnn, ReadsFilesHoweverTheyAreSaved) {
            "0:PASSED (3 ms) __REPRO: --matmul --engine=gpu --dt=f16 2x3:3x4",
            "$ \"./my build/benchdnn\" --matmul -v1 \\\n --dt=f16 2x3:3x4 > log",
            "--dt=f16, \\\n  # why\n  f16 2x3: \\\n 3x4",
+           "\x1B[32m--dt=f16\xC2\xA0\x1B[0m2x3:3x4",
            "run: --matmul --dt=f16 2x3:3x4",
        })
     EXPECT_EQ(only(text), "m=2 n=4 k=3: f32[m,n] = f16[m,k] * f16[k,n] | to f16") << text;
