@@ -3,7 +3,8 @@
 PACKAGES = cmake ninja-build ccache clang-22 lld-22 liblld-22-dev llvm-22-dev libmlir-22-dev \
   mlir-22-tools llvm-22-tools libeigen3-dev librapidcheck-dev libcli11-dev nlohmann-json3-dev \
   libfmt-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libamdhip64-dev libvulkan-dev \
-  glslang-tools spirv-tools libsqlite3-dev git
+  glslang-tools spirv-tools libsqlite3-dev git libonnx-dev libprotobuf-dev libonnx-testdata \
+  libclang-rt-22-dev
 # Where the programs look for it, under the build folder.
 LAVAPIPE = lib/tilecheck/lavapipe
 JOBS ?= $(shell nproc)
@@ -38,7 +39,7 @@ scorecard: configure lavapipe
 	build/bin/tilecheck-scorecard --out build/scorecard
 
 sanitize:
-	@scripts/install-packages $(PACKAGES) libclang-rt-22-dev
+	@scripts/install-packages $(PACKAGES)
 	@scripts/install-lavapipe build-sanitize/$(LAVAPIPE)
 	cmake --preset sanitize
 	cmake --build --preset sanitize --parallel $(JOBS)

@@ -69,7 +69,7 @@ int run(int argc, char **argv) {
   app.add_option("-j,--jobs", jobs, "Worker processes")->check(CLI::Range(1, 1024));
   CLI11_PARSE(app, argc, argv);
 
-  const Cases layers = listedCases(everyPath({"gfx942", "gfx1201"}), cli::readInput(suite));
+  const Cases layers = listedCases(everyPath({"gfx942", "gfx1201"}), cli::readInputs({suite}));
   const std::vector<ResultRecord> campaign =
       measure("campaign", campaignCases(everyPath(architectureNames()), plan), jobs);
   const std::vector<ResultRecord> kernels = measure("suite", layers, jobs);

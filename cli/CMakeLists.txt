@@ -5,7 +5,9 @@ tilecheck_library(cli_common SOURCES common/Flags.cpp common/Printing.cpp
   PUBLIC tilecheck_running CLI11::CLI11)
 
 tilecheck_library(inputs SOURCES Inputs.cpp
-  PUBLIC tilecheck_fuzz PRIVATE tilecheck_mlir_format tilecheck_problem_file)
+  PUBLIC tilecheck_fuzz tilecheck_text_input
+  PRIVATE tilecheck_benchdnn_format tilecheck_miopen_format tilecheck_mlir_format tilecheck_onnx_format
+    tilecheck_problem_file)
 
 add_executable(tilecheck
   Bisect.cpp Bundles.cpp Check.cpp Compile.cpp Doctor.cpp Emulate.cpp Explain.cpp Findings.cpp Fuzz.cpp

@@ -1,6 +1,7 @@
 // The commands, each with its options as plain values. Only cli/flags knows the flags.
 #pragma once
 
+#include "cli/Inputs.h"
 #include "cli/common/ExitCode.h"
 #include "fuzz/OpenRun.h"
 
@@ -9,7 +10,8 @@ namespace tilecheck::cli {
 /// For the commands that run kernels.
 struct RunOptions {
   Scope scope;
-  WorkerLimits limits;
+  InputOptions reading;
+WorkerLimits limits;
   int jobs = availableProcessors();
   int shrinkSteps = 500;
   std::string out = "tilecheck-out";
@@ -24,7 +26,7 @@ struct RunOptions {
 
 ExitCode check(const std::vector<std::string> &inputs, const RunOptions &options);
 ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options);
-ExitCode explain(const std::string &input, const Scope &scope, bool json);
+ExitCode explain(const std::string &input, const RunOptions &options);
 
 struct CompileRequest {
   std::string input;
@@ -35,7 +37,7 @@ struct CompileRequest {
   std::string afterPass;
 };
 
-ExitCode compile(const CompileRequest &request, const Scope &scope);
+ExitCode compile(const CompileRequest &request, const RunOptions &options);
 ExitCode list(const std::string &what, const std::string &subject, bool json);
 
 ExitCode doctor(const std::string &ireeBin, bool json);

@@ -18,12 +18,12 @@
 namespace tilecheck::cli {
 namespace {
 
-Problem onlyProblem(const std::string &input) {
-  const std::vector<SourcedProblem> problems = readInput(input);
+SourcedProblem onlyProblem(const std::string &input, const InputOptions &options) {
+  const std::vector<SourcedProblem> problems = readInputs({input}, options);
   // One function at several run-time sizes is one kernel.
   if (problems.front().source != problems.back().source)
     throw InputError(fmt::format("{} holds several problems, and compile takes one", input));
-  return problems.front().problem;
+  return problems.front();
 }
 
 ExitCode write(const CompileRequest &request, std::string_view contents) {
@@ -81,7 +81,8 @@ ExitCode emit(const CompileRequest &request, const Problem &problem, BuiltinSubj
 
 } // namespace
 
-ExitCode compile(const CompileRequest &request, const Scope &scope) {
+ExitCode compile(const CompileRequest &request, const RunOptions &options) {
+const Scope &scope = options.scope;
   if (scope.targets.size() != 1)
     throw InputError("compile takes one target");
   if (!request.afterPass.empty() && request.emit != "mlir")
@@ -90,12 +91,13 @@ ExitCode compile(const CompileRequest &request, const Scope &scope) {
   if (isSpirv ? request.emit == "llvm" || request.emit == "hsaco" : request.emit == "spirv")
     throw InputError(
         fmt::format("--emit {} is not for the target {}", request.emit, scope.targets.front()));
-  const Problem problem = onlyProblem(request.input);
+  const SourcedProblem input = onlyProblem(request.input, options.reading);
+const Problem &problem = input.problem;
   if (request.emit == "mlir" && request.afterPass.empty())
     return write(request, writeMlir(problem));
 
   std::string reasons;
-  for (const Request &kernel : requestsFor(scope, {problem})) {
+  for (const Request &kernel : requestsFor(scope, input)) {
     BuiltinSubject subject(kernel);
     const auto config = subject.configure(problem);
     if (std::holds_alternative<std::string>(config))

@@ -66,21 +66,22 @@ void printText(const SourcedProblem &input, const std::string &target, const Cho
 
 } // namespace
 
-ExitCode explain(const std::string &input, const Scope &scope, bool json) {
-  const ConfigOptions options = optionsFrom(scope.common.settings);
+ExitCode explain(const std::string &input, const RunOptions &options) {
+const Scope &scope = options.scope;
+  
   ExitCode code = ExitCode::Clean;
   std::optional<std::string> previousSource;
-  for (const SourcedProblem &each : readInput(input)) {
+  for (const SourcedProblem &each : readInputs({input}, options.reading)) {
     // One function at other run-time sizes has the same configs.
     if (std::exchange(previousSource, each.source) == each.source)
       continue;
     for (const std::string &target : scope.targets) {
       Choices choices;
-      for (const Request &request : scope.requests())
+      for (const Request &request : requestsFor(scope, each))
         if (request.target == target)
           choices.emplace_back(request.path, chooseConfig(each.problem, targetOf(request),
-                                                          pathNamed(request.path), options));
-      (json ? printJson : printText)(each, target, choices);
+                                                          pathNamed(request.path), optionsFrom(request.settings)));
+      (options.json ? printJson : printText)(each, target, choices);
       code = chosenOf(choices) ? code : ExitCode::NotChecked;
     }
   }

@@ -51,9 +51,8 @@ public:
     GatePlan plan{.seed = options.scope.common.seed, .cases = request.cases.value_or(isOurs ? builtinCases : externalCases)};
     if (request.inputs.empty())
       plan.witnesses = readFile(suitesFolder() / "faults/witnesses.jsonl");
-    for (const std::string &input : request.inputs.empty() ? std::vector<std::string>{suitesFolder() / "regressions"} : request.inputs)
-      std::ranges::move(readInput(input), std::back_inserter(plan.suite));
-    cases = gateCases(options.scope, plan);
+    plan.suite = readInputs(request.inputs.empty() ? std::vector<std::string>{suitesFolder() / "regressions"} : request.inputs, options.reading);
+cases = gateCases(options.scope, plan);
   }
 
   ExitCode againstExpectations() {

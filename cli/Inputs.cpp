@@ -1,82 +1,146 @@
 #include "cli/Inputs.h"
 
+#include "core/config/ConfigOptions.h"
+#include "core/formats/benchdnn/BenchdnnFormat.h"
+#include "core/formats/miopen/MiopenFormat.h"
 #include "core/formats/mlir/MlirFormat.h"
+#include "core/formats/onnx/OnnxFormat.h"
 #include "core/formats/text/ProblemFile.h"
+#include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
 #include "reports/Files.h"
+#include "reports/Hash.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
+#include <utility>
 
 namespace tilecheck::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string extensionOf(const fs::path &path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
+class Inputs {
+public:
+  explicit Inputs(const InputOptions &options) : options(options) {}
 
-bool isProblemFile(const fs::path &path) {
-  return extensionOf(path) == ".mlir" || extensionOf(path) == ".problems";
-}
+  void read(const std::string &input) {
+    const int64_t before = entries;
+    // A typed entry can be too long to be a file's name, which is no error.
+    std::error_code ignored;
+    if (fs::is_directory(input, ignored))
+      readFolder(input);
+    else if (fs::exists(input, ignored))
+      readFile(input, /*isNamed=*/true);
+    else
+      readTyped(input);
+    if (entries == before)
+      throw InputError(fmt::format("{}: it holds no problems", printable(input)));
+  }
 
-void readOneFile(const fs::path &path, std::vector<SourcedProblem> &problems) {
-  auto add = [&](Problem &problem, int line, const std::string &label) {
-    problems.push_back({std::move(problem), fmt::format("{}:{}{}{}", path.string(), line,
-                                                        label.empty() ? "" : " ", label)});
-  };
-  if (!isProblemFile(path))
-    throw InputError(fmt::format(
-        "{}: the name must end in .mlir or .problems, which says how to read it", path.string()));
-  const auto file = std::make_shared<const std::string>(readFile(path));
-  const std::string &text = *file;
-  if (extensionOf(path) == ".mlir")
-    for (MlirProblem &each : readMlir(text, path.string())) {
-      add(each.problem, each.line, each.function);
-      problems.back().file = file;
-      problems.back().function = {"", each.function, each.arguments};
+  std::vector<SourcedProblem> problems;
+  int64_t entries = 0;
+
+private:
+  void add(SourcedProblem each, int64_t count = 1) {
+    entries += count;
+    // To another compiler, two functions differ even if they mean the same.
+    const uint64_t file = each.file ? stableHash(each.source) : 0;
+    if (seen.insert(fmt::format("{} {} {}", toString(each.problem), fmt::join(each.settings, " "), file)).second)
+      problems.push_back(std::move(each));
+  }
+
+  void add(const Reading &reading) {
+    for (const SkippedEntry &skipped : reading.skipped)
+      fmt::print(stderr, "skipped {}{}: {}\n", toString(skipped.place), skipped.count > 1 ? fmt::format(" and {} more", skipped.count - 1) : "", skipped.cause);
+    for (const ReadProblem &each : reading.problems)
+      add({each.problem, toString(each.place)}, each.count);
+  }
+
+  void readListed(const ListedProblem &each, const std::string &file) {
+    try {
+      optionsFrom(each.settings);
+    } catch (const InputError &error) {
+      throw InputError(fmt::format("{}:{}: {}", file, each.line, error.what()));
     }
-  else
-    for (ListedProblem &each : readProblemFile(text, path.string()))
-      add(each.problem, each.line, each.label);
-}
+    add({.problem = each.problem, .source = toString(Place{file, each.line, each.label}), .settings = each.settings});
+  }
 
-std::vector<fs::path> filesUnder(const fs::path &folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder))
-    if (isProblemFile(entry.path()) && !entry.is_directory())
-      files.push_back(entry.path());
-  std::ranges::sort(files);
-  return files;
-}
+  void readText(Format format, const std::string &text, const std::string &file) {
+    if (format == Format::Miopen || format == Format::Benchdnn) {
+      add(format == Format::Miopen ? readMiopen(text, file, {options.batch}) : readBenchdnn(text, file, {options.batch}));
+      return;
+    }
+    if (options.batch)
+      throw InputError(fmt::format("--batch: {} does not say which loop is a batch", file.empty() ? "a problem's text" : file));
+    if (format == Format::Mlir) {
+      const auto shared = std::make_shared<const std::string>(text);
+      for (const MlirProblem &each : readMlir(text, file))
+        add({each.problem, toString(Place{file, each.line, each.function}), {"", each.function, each.arguments}, shared});
+    } else if (!file.empty()) {
+      for (const ListedProblem &each : readProblemFile(text, file))
+        readListed(each, file);
+    } else {
+      readOneProblem(text);
+    }
+  }
+
+  void readOneProblem(const std::string &text) try {
+    add({parseProblem(text)});
+  } catch (const InputError &error) {
+    throw InputError(fmt::format("the problem {:?}: {}", text.substr(0, 200), error.what()));
+  }
+
+  void readTyped(const std::string &text) {
+    std::optional<Format> format = options.format ? options.format : formatOfText(text);
+    if (!format && text.find('=') != std::string::npos)
+      format = Format::Problems;
+    if (!format || format == Format::Onnx || formatOfEnding(text))
+      throw InputError(fmt::format("{}: there is no such file or folder", text));
+    readText(*format, text, "");
+  }
+
+  void readFile(const std::string &file, bool isNamed) {
+    std::optional<Format> format = options.format ? options.format : formatOfEnding(file);
+    if (format == Format::Onnx) {
+      add(readOnnxFile(file, {options.batch}));
+      return;
+    }
+    const std::string text = tilecheck::readFile(file);
+    format = format ? format : formatOfText(text);
+    if (format) {
+      readText(*format, text, file);
+    } else if (isNamed) {
+      checkedText(text, file);
+      throw InputError(fmt::format("{}: neither its ending nor its text shows a format; --format names one", file));
+    }
+  }
+
+  /// Its prose and licences are passed over, and so are files of no known ending that are too long.
+  void readFolder(const fs::path &folder) {
+    std::set<fs::path> files;
+    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder))
+      if (const fs::path &file = entry.path(); entry.is_regular_file() && file.extension() != ".md" && (formatOfEnding(file.string()) || std::cmp_less_equal(entry.file_size(), maxTextBytes)))
+        files.insert(file);
+    for (const fs::path &file : files)
+      readFile(file, /*isNamed=*/false);
+  }
+
+  const InputOptions &options;
+  std::set<std::string> seen;
+};
 
 } // namespace
 
-std::vector<SourcedProblem> readInput(const std::string &input) {
-  // The text form can be too long to be a file's name, which is no error.
-  std::error_code ignored;
-  if (!fs::exists(input, ignored)) {
-    if (input.find('=') == std::string::npos || isProblemFile(input))
-      throw InputError(fmt::format("{}: there is no such file or folder", input));
-    try {
-      return {{parseProblem(input), ""}};
-    } catch (const InputError &error) {
-      throw InputError(fmt::format("the problem {:?}: {}", input.substr(0, 200), error.what()));
-    }
-  }
-  std::vector<SourcedProblem> problems;
-  for (const fs::path &file :
-       fs::is_directory(input) ? filesUnder(input) : std::vector<fs::path>{input})
-    readOneFile(file, problems);
-  if (problems.empty())
-    throw InputError(fmt::format("{}: it holds no problems", input));
-  return problems;
+std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs, const InputOptions &options) {
+  Inputs read(options);
+  for (const std::string &input : inputs)
+    read.read(input);
+  if (read.entries > std::ssize(read.problems))
+    fmt::print(stderr, "{} entries are {} distinct problems\n", read.entries, read.problems.size());
+  return std::move(read.problems);
 }
 
 } // namespace tilecheck::cli

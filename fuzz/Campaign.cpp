@@ -65,6 +65,11 @@ Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems) {
 
 Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
   auto requestsOf = [=, explorer = Explorer(scope, plan.seed, plan.coverage)](int64_t index) mutable {
+    if (!plan.around.empty()) {
+      const SourcedProblem &original = plan.around[index % plan.around.size()];
+      const SourcedProblem mutant{mutateProblem(plan.seed, index, original.problem), fmt::format("case {}{}{}", index, original.source.empty() ? "" : ", around ", original.source)};
+      return plan.explores ? explorer.requestsAround(index, mutant) : requestsFor(scope, mutant);
+    }
     if (plan.explores)
       return explorer.requestsOf(index);
     std::vector<Request> requests = scope.requests();

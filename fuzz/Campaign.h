@@ -39,6 +39,8 @@ struct CampaignPlan {
   int64_t shards = 1;
   /// Whether it tries other configs than the rules' own, and steers; see Explorer.
   bool explores = true;
+  /// If there are any, each case is a mutant of the next of these.
+  std::vector<SourcedProblem> around;
   /// Kernels that earlier runs judged in each cell.
   std::map<std::string, int64_t> coverage;
   /// What an earlier sitting of the same run has done.

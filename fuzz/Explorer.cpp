@@ -158,12 +158,22 @@ std::vector<Request> Explorer::plan(int64_t index) {
     where.targets = {scope.targets[engineFor(index)() % scope.targets.size()]};
     problem = generateProblem(seed, number, sizesFor(where.requests().front()));
   }
+  return explore(where, index, {*problem, fmt::format("case {}", index)});
+}
+
+std::vector<Request> Explorer::requestsAround(int64_t index, const SourcedProblem &problem) {
+  Scope where = scope;
+  where.targets = {scope.targets[engineFor(index)() % scope.targets.size()]};
+  return explore(where, index, problem);
+}
+
+std::vector<Request> Explorer::explore(const Scope &where, int64_t index, const SourcedProblem &problem) {
   std::vector<Request> requests;
-  for (const Request &request : requestsFor(where, {*problem, fmt::format("case {}", index)}))
+  for (const Request &request : requestsFor(where, problem))
     if (isExternal(request))
       requests.push_back(request);
     else
-      addVariants(*problem, request, index << 16 | requests.size(), requests);
+      addVariants(problem.problem, request, index << 16 | requests.size(), requests);
   return requests;
 }
 

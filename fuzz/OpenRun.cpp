@@ -1,5 +1,6 @@
 #include "fuzz/OpenRun.h"
 
+#include "core/problem/ProblemText.h"
 #include "fuzz/Cells.h"
 #include "fuzz/SubjectBuild.h"
 #include "reports/Hash.h"
@@ -23,7 +24,10 @@ Json describeCases(const Scope &scope, const CampaignPlan &plan, const SubjectBu
   common.ireeBin.clear();
   for (std::string &word : common.command)
     word = fs::path(word).filename();
-  return {ResultRecord{common}, scope.targets, scope.paths, plan.explores, plan.cases.value_or(0), plan.seconds.value_or(0), plan.shards, build.binaries};
+  uint64_t around = 0;
+for (const SourcedProblem &each : plan.around)
+ around = stableHash(std::to_string(around) + toString(each.problem));
+return {ResultRecord{common}, around, scope.targets, scope.paths, plan.explores, plan.cases.value_or(0), plan.seconds.value_or(0), plan.shards, build.binaries};
 }
 
 void takeFindings(Store &history, Store &store) {

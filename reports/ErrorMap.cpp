@@ -16,7 +16,7 @@ Json describe(const MapAxis &axis) {
 }
 
 MapAxis axisFrom(const Json &json) {
-  return {json.at("loop"), json.at("name"), json.at("size"), std::max<int64_t>(json.at("step"), 1), json.at("padding"), json.at("workgroup_tile"), json.at("intrinsic_tile")};
+  return {json.at("loop"), json.at("name"), json.at("size"), std::max<int64_t>(json.at("step").get<int64_t>(), 1), json.at("padding"), json.at("workgroup_tile"), json.at("intrinsic_tile")};
 }
 
 } // namespace

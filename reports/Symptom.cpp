@@ -10,7 +10,7 @@ namespace {
 /// Without its numbers, types and lists.
 std::string normalised(const std::string &message) {
   static const std::regex particulars(R"(<.*>|\[[^\]]*\]|\w*[0-9]\w*|^spirv-\w+|^generic)");
-  return std::regex_replace(message.substr(0, std::min<size_t>(message.find('\n'), 500)), particulars, "");
+  return std::regex_replace(message.substr(0, std::min<size_t>({message.find('\n'), message.find("; it did not run"), 500})), particulars, "");
 }
 
 } // namespace

@@ -5,6 +5,7 @@ COMMAND exits with N. %iree is TILECHECK_IREE_BIN, for tests that require `iree`
 """
 
 import os
+import shutil
 
 import lit.formats
 
@@ -45,3 +46,11 @@ if os.path.exists(os.path.join(lavapipe, "bin")):
     config.substitutions.append(("%lavapipe-files", os.path.join(lavapipe, "files")))
 if "ASAN_OPTIONS" in os.environ:
     config.available_features.add("sanitizers")
+
+for feature, program in (
+    ("slurm", "slurmctld"),
+    ("actionlint", "actionlint"),
+    ("chromium", "chromium"),
+):
+    if shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/sbin"):
+        config.available_features.add(feature)

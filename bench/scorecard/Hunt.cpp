@@ -48,7 +48,7 @@ bool fixedShapesCatch(const Quarry &quarry, const std::string &suite) {
   using Names = std::vector<std::string>;
   const Names targets =
       quarry.fault->home == Backend::Spirv ? Names{"adreno", "mali"} : Names{"gfx942", "gfx1201"};
-  const Cases cases = listedCases(scopeOf(quarry, targets, 1), cli::readInput(suite));
+  const Cases cases = listedCases(scopeOf(quarry, targets, 1), cli::readInputs({suite}));
   while (const std::optional<Request> request = cases.next())
     if (sightOf(Method::SmallIntegers, *request) == Sight::Caught)
       return true;

@@ -73,7 +73,7 @@ std::vector<Row> emptyRows(const std::vector<std::string> &wanted) {
 std::string nameOfBuild(const Options &options) {
   std::ifstream program("/proc/self/exe", std::ios::binary);
   std::string contents(std::istreambuf_iterator<char>(program), {});
-  for (const SourcedProblem &each : cli::readInput(options.shapes))
+  for (const SourcedProblem &each : cli::readInputs({options.shapes}))
     contents += toString(each.problem);
   return fmt::format("{:016x}", std::hash<std::string>()(contents));
 }

@@ -30,7 +30,12 @@ void addCheck(CommandLine &line) {
 void addFuzz(CommandLine &line) {
   auto plan = std::make_shared<CampaignPlan>(CampaignPlan{.seed = std::random_device()()});
   auto choices = std::make_shared<RunChoices>();
-  CLI::App &command = line.addCommand("fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices] {
+auto around = std::make_shared<std::vector<std::string>>();
+  CLI::App &command = line.addCommand("fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices, around] {
+if (!around->empty())
+ plan->around = readInputs(*around, line.options.reading);
+else if (line.options.reading.format || line.options.reading.batch)
+ throw InputError("--format and --batch go with --around");
     if (!plan->cases && !plan->seconds)
       plan->seconds = 60;
     if (plan->shards > 1 && !choices->hasSeed)
@@ -41,7 +46,8 @@ void addFuzz(CommandLine &line) {
   command.add_option("--cases", plan->cases, "How many problems to try")->check(CLI::Range(int64_t{1}, int64_t{1} << 53).description(""));
   command.add_option_function<std::string>("--shard", [plan](const std::string &text) { parseShard(text, *plan); }, "Take every Nth case, from case I")->type_name("I/N");
   command.add_flag("!--no-explore", plan->explores, "Try only the config that each path chooses, on unsteered problems");
-  command.add_option("--history", choices->history, "Another folder, whose coverage and findings to start from")->type_name("DIR");
+  command.add_option("--around", *around, "Mutate these problems, and draw none anew")->type_name("INPUT");
+command.add_option("--history", choices->history, "Another folder, whose coverage and findings to start from")->type_name("DIR");
   command.add_option("--commit", choices->commit, "The subject's commit, for one that does not say");
   addSeed(command, plan->seed, "The seed of the problems and their data (default random)")->each([choices](const std::string &) { choices->hasSeed = true; });
   line.addRunFlags(command);

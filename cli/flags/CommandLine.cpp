@@ -49,7 +49,9 @@ CommandLine::CommandLine() {
   }
 
   void CommandLine::addChoiceFlags(CLI::App &command, const std::string &defaultTargets) {
-    addNames(command, "--target", options.scope.targets,
+    command.add_option_function<std::string>("--format", [&](const std::string &name) { options.reading.format = formatNamed(name); }, "Of the inputs: problems, mlir, miopen, benchdnn or onnx (default by ending or text)");
+  command.add_option("--batch", options.reading.batch, "The batch size, in place of the inputs' own")->check(CLI::Range(int64_t{1}, maxTensorElements).description(""));
+  addNames(command, "--target", options.scope.targets,
              "Targets, with commas between (default " + defaultTargets + ")");
     addNames(command, "--path", options.scope.paths,
              "Config paths, with commas between (default all)");
@@ -134,7 +136,7 @@ CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) { retu
     return scope;
   }
 
-  const Scope &CommandLine::oneChoice(bool isForSpirv) {
+  const RunOptions &CommandLine::oneChoice(bool isForSpirv) {
     Scope &given = options.scope;
     auto isForVulkan = [](const std::string &path) {
       return backendOf(pathNamed(path)) == Backend::Spirv;
@@ -147,7 +149,8 @@ CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) { retu
     if (given.paths.empty())
       for (Path path : preferredPaths(optionsFrom(given.common.settings)))
         given.paths.emplace_back(toString(path));
-    return scope(Purpose::Compiling);
+    scope(Purpose::Compiling);
+return options;
   }
 
   const RunOptions &CommandLine::runOptions(Purpose purpose) {

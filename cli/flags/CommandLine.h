@@ -15,7 +15,8 @@ public:
   CLI::App &addCommand(const char *name, const char *description, std::function<ExitCode()> action);
 
   void addJson(CLI::App &command);
-  void addChoiceFlags(CLI::App &command, const std::string &defaultTargets);
+  /// Of how inputs are read, and of targets, paths and settings.
+void addChoiceFlags(CLI::App &command, const std::string &defaultTargets);
   void addFaultFlag(CLI::App &command);
   /// All three, and those of the subject, the device and the workers.
   void addKernelFlags(CLI::App &command, const std::string &defaultTargets);
@@ -23,7 +24,7 @@ public:
   void addRunFlags(CLI::App &command);
 
   /// For the commands that take the first path that applies.
-  const Scope &oneChoice(bool isForSpirv = false);
+  const RunOptions &oneChoice(bool isForSpirv = false);
   const RunOptions &runOptions(Purpose purpose);
 
   RunOptions options;

@@ -6,7 +6,7 @@ namespace {
 
 void addExplain(CommandLine &line) {
   auto input = std::make_shared<std::string>();
-  CLI::App &command = line.addCommand("explain", "Show the config chosen, and why other paths declined", [&line, input] { return explain(*input, line.oneChoice(), line.options.json); });
+  CLI::App &command = line.addCommand("explain", "Show the config chosen, and why other paths declined", [&line, input] { return explain(*input, line.oneChoice()); });
   command.add_option("INPUT", *input, "A file or a folder of problems, or a problem's text")->required();
   line.addChoiceFlags(command, "gfx942");
   line.addJson(command);

@@ -88,6 +88,11 @@ private:
 
 } // namespace
 
+bool Needs::usesSubgroups() const {
+  // The capabilities from GroupNonUniform to GroupNonUniformQuad.
+  return !matrices.empty() || capabilities.lower_bound(61) != capabilities.upper_bound(68);
+}
+
 Needs needsOf(std::span<const std::byte> code) {
   auto damaged = [] { return DeviceStop(Verdict::Unsupported, "the code is not a SPIR-V module"); };
   std::vector<uint32_t> words(code.size() / sizeof(uint32_t));

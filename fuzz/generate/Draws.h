@@ -40,4 +40,7 @@ Problem drawScaledMatmul();
 Problem drawTiledMatmul();
 Problem drawTiledConvolution();
 
+/// A valid problem, one to three edits from `original`.
+Problem drawMutant(const Problem &original);
+
 } // namespace tilecheck::generate

@@ -31,6 +31,9 @@ struct Aim {
 /// Try number `attempt` at case `index`.
 Problem generateProblem(uint64_t seed, int64_t index, const Aim &aim, int attempt);
 
+/// Case `index` of a campaign around a user's problem: other sizes, types, layouts or windows.
+Problem mutateProblem(uint64_t seed, int64_t index, const Problem &original);
+
 enum class ShrinkEnd : uint8_t {
   /// No smaller neighbour fails.
   Minimal,

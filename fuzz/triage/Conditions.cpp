@@ -92,9 +92,11 @@ private:
       const std::string misfit = fmt::format("when {}={} is not a multiple of", loop.name, loop.size);
       addIf(loop.members.size() > 1, "merged-loops", "with merged loops");
       if (loop.isReduction) {
-        addIf(loop.size > tile && loop.size % tile != 0, "last-step-partial", fmt::format("{} the step of {} and is longer", misfit, tile));
+        // What counts is that the code has a loop, and for a dynamic size it always has.
+        const bool hasLoop = loop.size > tile || loop.isDynamic;
+        addIf(hasLoop && loop.size % tile != 0, "last-step-partial", fmt::format("{} the step of {} and is {}", misfit, tile, loop.isDynamic ? "dynamic" : "longer"));
         addIf(loop.size % tile != 0, "reduction-tail", fmt::format("{} the step of {}", misfit, tile));
-        addIf(loop.size > tile, "several-steps", "when the reduction takes several steps");
+        addIf(hasLoop, "several-steps", "when the reduction has a loop of steps");
       } else {
         addIf(loop.size % tile != 0, "parallel-tail", fmt::format("{} the tile of {}", misfit, tile));
         workgroups *= ceilDiv(loop.size, tile);

@@ -21,7 +21,7 @@ std::vector<TiledLoop> tiledLoopsOf(const ResultRecord &record) {
     for (int member : config.loopNest[loop])
       name += (name.empty() ? "" : "*") + problem.loops[member].name;
     const bool isReduction = nest[loop].isReduction();
-    loops.push_back({config.loopNest[loop], name, isReduction, nest[loop].size, isReduction ? config.reduction.at(loop) * units[loop] : config.workgroup.at(loop), units[loop]});
+    loops.push_back({config.loopNest[loop], name, isReduction, nest[loop].dynamic, nest[loop].size, isReduction ? config.reduction.at(loop) * units[loop] : config.workgroup.at(loop), units[loop]});
   }
   return loops;
 }

@@ -10,7 +10,7 @@ struct TiledLoop {
   /// The problem's loops that it merges, and their names.
   std::vector<int> members;
   std::string name;
-  bool isReduction;
+  bool isReduction, isDynamic;
   /// Elements in all (of one slice, if the reduction is split), in a tile or a step, and in an intrinsic.
   int64_t size, tile, unit;
 };

@@ -55,16 +55,16 @@ Scope everything() {
 
 TEST(Explorer, PlansEveryIntrinsicAndTypeWithinAFewHundredCases) {
   Explorer explorer(everything(), 1);
-  CellCounts counts(everything());
+  CellCounts counts = emptyCells(everything());
   for (int64_t index = 0; index < 800; ++index)
     for (const Request &request : explorer.requestsOf(index)) {
       const ConfigChoice choice =
           chooseConfig(parseProblem(request.problem), targetNamed(request.target),
                        pathNamed(request.path), optionsFrom(request.settings));
       if (const auto *config = std::get_if<Config>(&choice))
-        counts.add({request, toString(*config), Verdict::Pass});
+        countCells({request, toString(*config), Verdict::Pass}, counts);
     }
-  EXPECT_THAT(counts.neverReached(),
+  EXPECT_THAT(neverReached(counts),
               testing::Each(testing::AllOf(testing::HasSubstr("="),
                                            testing::Not(testing::HasSubstr("input=")))));
 }
@@ -76,17 +76,27 @@ TEST(Explorer, ACaseIsTheSameWhicheverCameBefore) {
   EXPECT_EQ(Explorer(everything(), 4).requestsOf(41), whole.requestsOf(41));
 }
 
+TEST(Explorer, AimsFirstAtWhatEarlierRunsReachedLeast) {
+  CellCounts history = emptyCells(everything());
+  for (auto &[cell, kernels] : history)
+    kernels = 9;
+  history.at("gfx90a igemm MFMA_F64_4x4x4x4B_F64") = 1;
+  const Request first = Explorer(everything(), 4, history).requestsOf(1).front();
+  EXPECT_EQ(first.target, "gfx90a");
+  EXPECT_THAT(first.problem, testing::HasSubstr("= f64["));
+}
+
 TEST(CellCounts, OnlyJudgedKernelsCount) {
-  CellCounts counts({.targets = {"gfx942"}, .paths = {"generic"}});
+  CellCounts counts = emptyCells({.targets = {"gfx942"}, .paths = {"generic"}});
   ResultRecord record{
       {.problem = "k=2: f32[] = f16[k] * f16[k]", .target = "gfx942", .path = "generic"},
       "generic prefetch=true"};
-  counts.add(record);
-  EXPECT_EQ(counts.neverReached().size(), counts.counts().size());
+  countCells(record, counts);
+  EXPECT_EQ(neverReached(counts).size(), counts.size());
   record.verdict = Verdict::Pass;
-  counts.add(record);
-  EXPECT_EQ(counts.counts().at("gfx942 generic prefetch=true"), 1);
-  EXPECT_EQ(counts.counts().at("gfx942 generic input=f16"), 1);
+  countCells(record, counts);
+  EXPECT_EQ(counts.at("gfx942 generic prefetch=true"), 1);
+  EXPECT_EQ(counts.at("gfx942 generic input=f16"), 1);
 }
 
 TEST(Shrinker, KeepsOnlyWhatTheFailureNeeds) {

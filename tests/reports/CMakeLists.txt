@@ -1,1 +1,2 @@
-tilecheck_test(reports SOURCES FindingTest.cpp LINK tilecheck_reports tilecheck_test_support)
+tilecheck_test(reports SOURCES FindingTest.cpp PagesTest.cpp StoreTest.cpp
+  LINK tilecheck_pages tilecheck_test_support)

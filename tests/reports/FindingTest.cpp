@@ -1,55 +1,81 @@
 #include "reports/Files.h"
-#include "reports/OutputFolder.h"
-#include "tests/support/Problems.h"
+#include "reports/Shell.h"
+#include "tests/reports/Fixtures.h"
 
 namespace tilecheck {
 namespace {
 
-ResultRecord failure(Verdict verdict, std::string reason, std::string trial = "") {
-  return {.request = {.problem = "k=2: f32[] = f32[k] * f32[k]",
-                      .target = "gfx942",
-                      .path = "generic",
-                      .settings = {"verify=false"},
-                      .faults = {"drop-k-tail"},
-                      .seed = 5,
-                      .source = "case 3"},
-          .config = "generic loops=0",
-          .verdict = verdict,
-          .reason = std::move(reason),
-          .trial = std::move(trial),
-          .site = EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"},
-          .checks = {"bounds"},
-          .termsCovered = 0.5,
-          .waveInstructions = 7};
+using enum Verdict;
+
+TEST(Symptom, CompilerFailuresGroupByMessageAndWrongValuesDoNot) {
+  EXPECT_EQ(groupOf(failure(CompileError, "tile 16", "")), groupOf(failure(CompileError, "tile 128", "")));
+  EXPECT_NE(groupOf(failure(CompileError, "tile 16", "")), groupOf(failure(CompileError, "no layout", "")));
+  EXPECT_EQ(symptomOf(failure(Mismatch, "[0] is 1")), symptomOf(failure(Mismatch, "[] is -2", "bounded")));
+  EXPECT_EQ(groupOf(failure(Mismatch, "")), groupOf(failure(Nan, "")));
+  EXPECT_NE(symptomOf(failure(Mismatch, "")), symptomOf(failure(Nan, "")));
+  EXPECT_NE(groupOf(failure(Mismatch, "")), groupOf(failure(Race, "")));
+  EXPECT_TRUE(speaksForItself(failure(Crash, "the compiler died (Aborted): no room", "")));
+  EXPECT_FALSE(speaksForItself(failure(Crash, "the compiler died (Segmentation fault)", "")));
 }
 
-TEST(Finding, CompilerFailuresGroupByMessageAndWrongValuesDoNot) {
-  using enum Verdict;
-  EXPECT_EQ(signatureOf(failure(CompileError, "tile 16")),
-            signatureOf(failure(CompileError, "tile 128")));
-  EXPECT_NE(signatureOf(failure(CompileError, "tile 16")),
-            signatureOf(failure(CompileError, "no layout")));
-  EXPECT_EQ(signatureOf(failure(Mismatch, "[0] is 1", "exact")),
-            signatureOf(failure(Mismatch, "[] is -2", "bounded")));
-  EXPECT_NE(signatureOf(failure(Mismatch, "", "exact")), signatureOf(failure(Nan, "", "exact")));
+Evidence evidenceOf(const Conditions &failing, const std::vector<Conditions> &passes) {
+  Evidence evidence{failing};
+  for (const Conditions &pass : passes)
+    evidence.addPass(pass);
+  return evidence;
 }
 
-TEST(Finding, ShellWordsStayText) {
+TEST(Evidence, JoinsFailuresThatNeedTheSameAndNoOthers) {
+  Evidence tail = evidenceOf({"tail", "mma", "sum"}, {{"mma", "sum"}, {"mma"}});
+  EXPECT_FALSE(tail.covers({"tail", "generic", "sum"}));
+  EXPECT_TRUE(tail.absorb(evidenceOf({"tail", "generic", "sum"}, {{"generic", "sum"}})));
+  EXPECT_TRUE(tail.covers({"tail", "igemm", "sum"}));
+  EXPECT_EQ(tail.necessary({"sum", "tail"}), std::vector<std::string>{"tail"});
+  const Evidence before = tail;
+  EXPECT_FALSE(tail.absorb(evidenceOf({"f16", "mma", "sum"}, {{"mma", "sum"}})));
+  EXPECT_EQ(tail, before);
+}
+
+TEST(Evidence, NecessaryConditionsExplainEveryPassThatAnyCould) {
+  EXPECT_TRUE(rc::check([] {
+    const std::vector<std::string> all{"a", "b", "c", "d", "e"};
+    const auto passes = *rc::gen::container<std::vector<Conditions>>(rc::gen::map(rc::gen::container<std::vector<std::string>>(4, rc::gen::elementOf(all)), [](const auto &some) { return Conditions(some.begin(), some.end()); }));
+    const std::vector<std::string> needed = evidenceOf({all.begin(), all.end()}, passes).necessary(all);
+    for (const Conditions &pass : passes)
+      RC_ASSERT(!std::ranges::includes(pass, needed));
+  }));
+}
+
+TEST(ErrorMap, ShowsTheWorstOfEachCellAlongTheTwoLongestDimensions) {
+  const Problem problem = parseProblem("b=2 m=3 n=256: f32[b,m,n] = f32[b,m] * f32[n]");
+  const ErrorMap map = mapErrors(problem, [](int64_t element) {
+    const std::map<int64_t, Mark> marks{{2, Mark::Wrong}, {768 + 3, Mark::Nan}, {767, Mark::Unwritten}};
+    return marks.contains(element) ? marks.at(element) : Mark::Right;
+  });
+  EXPECT_EQ(std::tuple(map.rows.name, map.columns.name, map.columns.step), std::tuple("m", "n", 2));
+  EXPECT_EQ(map.cells, (std::vector{".N" + std::string(126, '.'), std::string(128, '.'), std::string(127, '.') + "U"}));
+}
+
+TEST(Shell, WordsStayText) {
   EXPECT_EQ(shellQuoted("/a/b-1.x"), "/a/b-1.x");
   EXPECT_EQ(shellQuoted("it's $(x)"), R"('it'\''s $(x)')");
 }
 
-TEST(OutputFolder, KeepsEveryFieldOfAFindingAndRefusesADamagedOne) {
-  const OutputFolder folder(testing::TempDir() + "tilecheck-folder-" + std::to_string(getpid()));
-  const ResultRecord record = failure(Verdict::OutOfBounds, "\"quoted\"\nlines", "exact");
-  const std::filesystem::path file = folder.save({"one", record, record}) / "finding.json";
+TEST_F(InFolder, AFindingKeepsItsFieldsAndADamagedOneIsRefused) {
+  const ResultRecord record = failure(OutOfBounds, "\"quoted\"\nlines");
+  Finding finding = findingOf("one", record);
+  finding.evidence = evidenceOf({"a", "b"}, {{"a"}});
+  finding.conditions = {{"b", "with b"}, {"a", "with a"}};
+  finding.investigated = true;
+  folder.save(finding);
   EXPECT_EQ(folder.load("one").shrunk, record);
+  EXPECT_EQ(folder.load("one").whatMatters(), "fails only with b");
   EXPECT_THAT([&] { folder.load("../findings/one"); }, refusesWith("the choices are one"));
+  const std::filesystem::path file = folder.folderOf("one") / "finding.json";
   writeFile(file, R"({"version": 2})");
   EXPECT_THAT([&] { folder.load("one"); }, refusesWith("format version 2"));
   writeFile(file, "{");
   EXPECT_THAT([&] { folder.load("one"); }, refusesWith("finding.json: "));
-  std::filesystem::remove_all(folder.path());
 }
 
 } // namespace

@@ -60,20 +60,15 @@ private:
     return Op::create(*this, like(value.getType(), element), value);
   }
 
-  /// The bits of an f32 that rounds to bf16 as the f64 does.
+  /// The bits of an f32 that rounds to bf16 as the f64 does. It is done in integers, since a driver
+  /// may take a narrowing and a widening to cancel.
   Value singleRoundedToOdd(Value value) {
-    const Value single = cast<arith::TruncFOp>(value, getF32Type());
-    const Value back = cast<arith::ExtFOp>(single, getF64Type());
-    const Value bits = cast<arith::BitcastOp>(single, getI32Type());
-    const Value isNegative =
-        arith::CmpIOp::create(*this, arith::CmpIPredicate::slt, bits, constant(bits, 0));
-    const Value wentUp = arith::CmpFOp::create(*this, CmpFPredicate::OGT, back, value);
-    const Value towardZero =
-        arith::SelectOp::create(*this, arith::XOrIOp::create(*this, wentUp, isNegative),
-                                apply<arith::SubIOp>(bits, 1), bits);
-    return arith::SelectOp::create(*this,
-                                   arith::CmpFOp::create(*this, CmpFPredicate::ONE, back, value),
-                                   apply<arith::OrIOp>(towardZero, 1), bits);
+    constexpr int64_t dropped = (int64_t{1} << 29) - 1;
+    const Value bits = cast<arith::BitcastOp>(value, getI64Type());
+    // Any bit that is dropped carries into the last that is kept.
+    const Value sticky = apply<arith::AddIOp>(apply<arith::AndIOp>(bits, dropped), dropped);
+    const Value odd = apply<arith::AndIOp>(arith::OrIOp::create(*this, bits, sticky), ~dropped);
+    return cast<arith::BitcastOp>(cast<arith::TruncFOp>(cast<arith::BitcastOp>(odd, getF64Type()), getF32Type()), getI32Type());
   }
 };
 

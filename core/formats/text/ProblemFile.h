@@ -1,5 +1,6 @@
 // `.problems` files: one problem a line, in the text form. Blank lines are skipped, `#` starts a
-// comment, and a comment after a problem is its label.
+// comment, and a comment after a problem is its label. Config settings for that problem alone may stand
+// between the two, after a semicolon.
 #pragma once
 
 #include "core/problem/Problem.h"
@@ -13,6 +14,8 @@ struct ListedProblem {
   int line = 0;
   /// Empty if the line has no comment.
   std::string label;
+  /// Each is one word.
+  std::vector<std::string> settings;
 };
 
 /// The problems in file order; none for a file of comments. Throws InputError, as

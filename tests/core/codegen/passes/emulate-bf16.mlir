@@ -18,7 +18,9 @@ func.func @add(%buffer: memref<4xbf16>, %index: index) {
 
 // By way of an f32 that is rounded to odd.
 // CHECK: func.func @narrow
-// CHECK: arith.cmpf one
+// CHECK: arith.bitcast {{.*}} f64 to i64
+// CHECK: arith.ori
+// CHECK: arith.truncf {{.*}} f64 to f32
 func.func @narrow(%value: f64) -> bf16 {
   %narrow = arith.truncf %value : f64 to bf16
   return %narrow : bf16

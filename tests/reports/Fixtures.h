@@ -1,0 +1,28 @@
+#pragma once
+
+#include "reports/Symptom.h"
+#include "reports/store/History.h"
+#include "tests/support/Problems.h"
+
+#include <unistd.h>
+
+namespace tilecheck {
+
+inline ResultRecord failure(Verdict verdict, std::string reason, std::string trial = "exact") {
+  return {.request = {.problem = "k=2: f32[] = f32[k] * f32[k]", .target = "gfx942", .path = "generic", .settings = {"verify=false"}, .faults = {"drop-k-tail"}, .seed = 5, .source = "case 3"},
+          .config = "generic loops=0", .verdict = verdict, .reason = std::move(reason), .trial = std::move(trial),
+          .site = EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"}, .checks = {"bounds"}, .termsCovered = 0.5, .waveInstructions = 7};
+}
+
+inline Finding findingOf(const std::string &id, const ResultRecord &record) {
+  return {.id = id, .original = record, .shrunk = record, .symptoms = {symptomOf(record)}};
+}
+
+class InFolder : public testing::Test {
+protected:
+  ~InFolder() override { std::filesystem::remove_all(folder.path()); }
+
+  OutputFolder folder{testing::TempDir() + "tilecheck-folder-" + std::to_string(getpid())};
+};
+
+} // namespace tilecheck
