@@ -1,5 +1,5 @@
 # Runs a campaign each night, which carries on from the night before. Copy it to .github/workflows.
-# The run fails if the night has findings; its summary and the artifact `report` say which.
+# It fails on new or regressed findings; its summary and the artifact `report` say which.
 name: tilecheck nightly
 
 on:
