@@ -33,8 +33,11 @@ std::string git(const fs::path &folder, std::vector<std::string> words) {
 std::string inWorkTree(const std::string &file, const fs::path &repository) {
   if (!fs::path(file).is_absolute())
     return file;
-  const fs::path relative = (fs::weakly_canonical(fs::path(file).parent_path()) / fs::path(file).filename()).lexically_relative(repository);
-  return relative.empty() || *relative.begin() == ".." ? file : (fs::current_path() / relative).string();
+  const fs::path relative =
+      (fs::weakly_canonical(fs::path(file).parent_path()) / fs::path(file).filename())
+          .lexically_relative(repository);
+  return relative.empty() || *relative.begin() == ".." ? file
+                                                       : (fs::current_path() / relative).string();
 }
 
 std::vector<std::string> replayCommand(const BisectRequest &request, const Request &kernel) {
@@ -43,7 +46,8 @@ std::vector<std::string> replayCommand(const BisectRequest &request, const Reque
   if (kernel.subject == "builtin") {
     words.front() = given.empty() ? "build/bin/tilecheck" : given;
   } else if (kernel.subject == "iree") {
-    words.push_back("--iree-bin=" + (given.empty() ? inWorkTree(kernel.ireeBin, request.repository) : given));
+    words.push_back("--iree-bin=" +
+                    (given.empty() ? inWorkTree(kernel.ireeBin, request.repository) : given));
   } else {
     std::vector<std::string> command;
     command.reserve(kernel.command.size());
@@ -64,14 +68,17 @@ Commit judge(const BisectRequest &request) {
   if (spawn({"sh", "-c", request.build}, Output::ToStandardError).exitCode != 0)
     return conclude(Commit::Skipped, "skipped, since it does not build");
   try {
-    const ResultRecord record = Json::parse(spawn(replayCommand(request, finding.shrunk.request), Output::Captured).output);
+    const ResultRecord record =
+        Json::parse(spawn(replayCommand(request, finding.shrunk.request), Output::Captured).output);
     if (record.verdict == Verdict::Pass)
       return conclude(Commit::Good, "good");
     if (isFinding(record.verdict) && groupOf(record) == groupOf(finding.shrunk))
       return conclude(Commit::Bad, "bad");
-    return conclude(Commit::Skipped, fmt::format("skipped, since it gives {}: {}", toString(record.verdict), record.reason));
+    return conclude(Commit::Skipped, fmt::format("skipped, since it gives {}: {}",
+                                                 toString(record.verdict), record.reason));
   } catch (const std::exception &) {
-    return conclude(Commit::Skipped, "skipped, since the finding cannot be replayed on it; --program says where the build leaves the subject");
+    return conclude(Commit::Skipped, "skipped, since the finding cannot be replayed on it; "
+                                     "--program says where the build leaves the subject");
   }
 }
 
@@ -86,16 +93,21 @@ public:
   WorkTree &operator=(const WorkTree &) = delete;
 
   // NOLINTNEXTLINE(bugprone-exception-escape): git has just been seen to start.
-  ~WorkTree() { spawn({"git", "-C", repository, "worktree", "remove", "--force", folder}, Output::ToStandardError); }
+  ~WorkTree() {
+    spawn({"git", "-C", repository, "worktree", "remove", "--force", folder},
+          Output::ToStandardError);
+  }
 
 private:
   fs::path repository, folder;
 };
 
-void expect(const BisectRequest &request, const char *flag, const std::string &commit, Commit wanted) {
+void expect(const BisectRequest &request, const char *flag, const std::string &commit,
+            Commit wanted) {
   git(".", {"checkout", "--quiet", "--force", "--detach", commit});
   if (judge(request) != wanted)
-    throw InputError(fmt::format("{} names {}, where the finding must {}", flag, commit.substr(0, 12), wanted == Commit::Bad ? "show" : "pass"));
+    throw InputError(fmt::format("{} names {}, where the finding must {}", flag,
+                                 commit.substr(0, 12), wanted == Commit::Bad ? "show" : "pass"));
 }
 
 } // namespace
@@ -112,7 +124,10 @@ ExitCode bisect(BisectRequest request, bool json) {
   folder.load(request.id);
   request.folder = folder.path();
   request.repository = fs::canonical(git(request.repository, {"rev-parse", "--show-toplevel"}));
-  auto resolve = [&](const std::string &name) { return git(request.repository, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"}); };
+  auto resolve = [&](const std::string &name) {
+    return git(request.repository,
+               {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
+  };
   const std::string good = resolve(request.good);
   const std::string bad = resolve(request.bad);
   const WorkTree tree(request.repository, folder.path(), bad);
@@ -120,22 +135,39 @@ ExitCode bisect(BisectRequest request, bool json) {
   expect(request, "--good", good, Commit::Good);
   git(".", {"reset", "--quiet", "--hard"});
   git(".", {"bisect", "start", bad, good});
-  std::vector<std::string> run{"git", "bisect", "run", ownProgram(), "bisect", request.folder, request.id, "--step", "--repo=" + request.repository, "--good=" + good, "--build=" + request.build};
+  std::vector<std::string> run{"git",
+                               "bisect",
+                               "run",
+                               ownProgram(),
+                               "bisect",
+                               request.folder,
+                               request.id,
+                               "--step",
+                               "--repo=" + request.repository,
+                               "--good=" + good,
+                               "--build=" + request.build};
   if (!request.program.empty())
     run.push_back("--program=" + request.program);
   spawn(run, Output::Captured);
 
   // Those that the bad commit has and no good one does.
-  std::istringstream lines(git(".", {"log", "--format=%H %s", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"}));
+  std::istringstream lines(
+      git(".", {"log", "--format=%H %s", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"}));
   std::vector<std::string> suspects;
   for (std::string line; std::getline(lines, line);)
     suspects.push_back(line);
   for (const std::string &suspect : suspects) {
     const std::string commit = suspect.substr(0, suspect.find(' '));
     if (json)
-      fmt::print("{}\n", toJsonText({{"kind", "bisection"}, {"version", recordVersion}, {"id", request.id}, {"commit", commit}, {"title", suspect.substr(commit.size() + 1)}, {"certain", suspects.size() == 1}}));
+      fmt::print("{}\n", toJsonText({{"kind", "bisection"},
+                                     {"version", recordVersion},
+                                     {"id", request.id},
+                                     {"commit", commit},
+                                     {"title", suspect.substr(commit.size() + 1)},
+                                     {"certain", suspects.size() == 1}}));
     else
-      fmt::print("{} {} {}\n", request.id, suspects.size() == 1 ? "came in with" : "may have come in with", suspect);
+      fmt::print("{} {} {}\n", request.id,
+                 suspects.size() == 1 ? "came in with" : "may have come in with", suspect);
   }
   return suspects.size() == 1 ? ExitCode::Clean : ExitCode::NotChecked;
 }

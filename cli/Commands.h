@@ -11,7 +11,7 @@ namespace tilecheck::cli {
 struct RunOptions {
   Scope scope;
   InputOptions reading;
-WorkerLimits limits;
+  WorkerLimits limits;
   int jobs = availableProcessors();
   int shrinkSteps = 500;
   std::string out = "tilecheck-out";

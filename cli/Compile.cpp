@@ -82,7 +82,7 @@ ExitCode emit(const CompileRequest &request, const Problem &problem, BuiltinSubj
 } // namespace
 
 ExitCode compile(const CompileRequest &request, const RunOptions &options) {
-const Scope &scope = options.scope;
+  const Scope &scope = options.scope;
   if (scope.targets.size() != 1)
     throw InputError("compile takes one target");
   if (!request.afterPass.empty() && request.emit != "mlir")
@@ -92,7 +92,7 @@ const Scope &scope = options.scope;
     throw InputError(
         fmt::format("--emit {} is not for the target {}", request.emit, scope.targets.front()));
   const SourcedProblem input = onlyProblem(request.input, options.reading);
-const Problem &problem = input.problem;
+  const Problem &problem = input.problem;
   if (request.emit == "mlir" && request.afterPass.empty())
     return write(request, writeMlir(problem));
 

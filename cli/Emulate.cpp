@@ -10,7 +10,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-
 namespace tilecheck::cli {
 
 ExitCode emulate(const std::string &target, const std::vector<std::string> &command) {

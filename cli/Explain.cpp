@@ -67,8 +67,8 @@ void printText(const SourcedProblem &input, const std::string &target, const Cho
 } // namespace
 
 ExitCode explain(const std::string &input, const RunOptions &options) {
-const Scope &scope = options.scope;
-  
+  const Scope &scope = options.scope;
+
   ExitCode code = ExitCode::Clean;
   std::optional<std::string> previousSource;
   for (const SourcedProblem &each : readInputs({input}, options.reading)) {
@@ -80,7 +80,8 @@ const Scope &scope = options.scope;
       for (const Request &request : requestsFor(scope, each))
         if (request.target == target)
           choices.emplace_back(request.path, chooseConfig(each.problem, targetOf(request),
-                                                          pathNamed(request.path), optionsFrom(request.settings)));
+                                                          pathNamed(request.path),
+                                                          optionsFrom(request.settings)));
       (options.json ? printJson : printText)(each, target, choices);
       code = chosenOf(choices) ? code : ExitCode::NotChecked;
     }

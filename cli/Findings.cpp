@@ -17,7 +17,8 @@ void mark(Store &store, const FindingsRequest &request) {
   decision.issue = request.issue.value_or(decision.issue);
   decision.duplicateOf = request.duplicateOf.value_or(decision.duplicateOf);
   std::set<std::string> chain{request.mark};
-  for (std::string id = decision.duplicateOf; !id.empty(); id = history.finding(id).decision.duplicateOf)
+  for (std::string id = decision.duplicateOf; !id.empty();
+       id = history.finding(id).decision.duplicateOf)
     if (!chain.insert(id).second)
       throw InputError(fmt::format("{} would then be a duplicate of itself", request.mark));
   store.decide(request.mark, decision);
@@ -38,18 +39,23 @@ void printFinding(const TrackedFinding &tracked, bool json) {
   const Finding &finding = tracked.finding;
   const Request &request = finding.shrunk.request;
   const char *caveat = finding.reproduced ? " (not fully shrunk)" : " (it did not fail again)";
-  fmt::print("finding {} on {} {}{}: {}, {} kernel{}\n", finding.id, request.target, request.path, finding.minimal ? "" : caveat, toString(tracked.status()), tracked.hits(), tracked.hits() == 1 ? "" : "s");
+  fmt::print("finding {} on {} {}{}: {}, {} kernel{}\n", finding.id, request.target, request.path,
+             finding.minimal ? "" : caveat, toString(tracked.status()), tracked.hits(),
+             tracked.hits() == 1 ? "" : "s");
   printLine("problem:", request.problem);
   printDetails(finding.shrunk);
   printLine("matters:", finding.whatMatters());
-  for (const ResultRecord &each : std::span(finding.neighbours).first(std::min(finding.neighbours.size(), mostNeighboursShown))) {
+  for (const ResultRecord &each :
+       std::span(finding.neighbours)
+           .first(std::min(finding.neighbours.size(), mostNeighboursShown))) {
     std::string line = each.request.problem;
     for (const std::string &setting : request.settings)
       line += std::ranges::count(each.request.settings, setting) ? "" : " without " + setting;
     printLine("passes:", line);
   }
   printLine("also on:", placesOf(finding.elsewhere, isFinding));
-  printLine("not on:", placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }));
+  printLine("not on:",
+            placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }));
   printLine("issue:", tracked.decision.issue);
   printLine("same as:", tracked.decision.duplicateOf);
   printLine("replay:", finding.replay);
@@ -66,7 +72,9 @@ ExitCode findings(const FindingsRequest &request, bool json) {
     if (request.mark.empty() || tracked.finding.id == request.mark)
       printFinding(tracked, json);
   using enum Status;
-  fmt::print(stderr, "{} new, {} regressed, {} known, {} duplicate, {} fixed\n", history.count(New), history.count(Regressed), history.count(Known), history.count(Duplicate), history.count(Fixed));
+  fmt::print(stderr, "{} new, {} regressed, {} known, {} duplicate, {} fixed\n", history.count(New),
+             history.count(Regressed), history.count(Known), history.count(Duplicate),
+             history.count(Fixed));
   return ExitCode::Clean;
 }
 

@@ -25,7 +25,9 @@ void stopAtInterrupt() {
 ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options) {
   auto announce = [&] {
     options.scope.common.seed = plan.seed;
-    fmt::print(stderr, "campaign against {} with --seed {} on {}; results go to {}\n", options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "), options.out);
+    fmt::print(stderr, "campaign against {} with --seed {} on {}; results go to {}\n",
+               options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "),
+               options.out);
   };
   if (!options.emit.empty()) {
     announce();
@@ -37,7 +39,7 @@ ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options) 
   const Run run = openCampaignRun(store, options.scope, plan, choices, options.limits.seconds);
   announce();
   if (store.runs().size() == runsBefore)
-    fmt::print(stderr, "resuming run {} at case {}\n", run.number, run.nextCase);
+    fmt::print(stderr, "resuming run {} at case {}\n", run.number, plan.ownCaseFrom(run.nextCase));
   stopAtInterrupt();
   return runCampaign(store, run, plan, options);
 }

@@ -48,13 +48,17 @@ private:
     entries += count;
     // To another compiler, two functions differ even if they mean the same.
     const uint64_t file = each.file ? stableHash(each.source) : 0;
-    if (seen.insert(fmt::format("{} {} {}", toString(each.problem), fmt::join(each.settings, " "), file)).second)
+    if (seen.insert(fmt::format("{} {} {}", toString(each.problem), fmt::join(each.settings, " "),
+                                file))
+            .second)
       problems.push_back(std::move(each));
   }
 
   void add(const Reading &reading) {
     for (const SkippedEntry &skipped : reading.skipped)
-      fmt::print(stderr, "skipped {}{}: {}\n", toString(skipped.place), skipped.count > 1 ? fmt::format(" and {} more", skipped.count - 1) : "", skipped.cause);
+      fmt::print(stderr, "skipped {}{}: {}\n", toString(skipped.place),
+                 skipped.count > 1 ? fmt::format(" and {} more", skipped.count - 1) : "",
+                 skipped.cause);
     for (const ReadProblem &each : reading.problems)
       add({each.problem, toString(each.place)}, each.count);
   }
@@ -65,20 +69,27 @@ private:
     } catch (const InputError &error) {
       throw InputError(fmt::format("{}:{}: {}", file, each.line, error.what()));
     }
-    add({.problem = each.problem, .source = toString(Place{file, each.line, each.label}), .settings = each.settings});
+    add({.problem = each.problem,
+         .source = toString(Place{file, each.line, each.label}),
+         .settings = each.settings});
   }
 
   void readText(Format format, const std::string &text, const std::string &file) {
     if (format == Format::Miopen || format == Format::Benchdnn) {
-      add(format == Format::Miopen ? readMiopen(text, file, {options.batch}) : readBenchdnn(text, file, {options.batch}));
+      add(format == Format::Miopen ? readMiopen(text, file, {options.batch})
+                                   : readBenchdnn(text, file, {options.batch}));
       return;
     }
     if (options.batch)
-      throw InputError(fmt::format("--batch: {} does not say which loop is a batch", file.empty() ? "a problem's text" : file));
+      throw InputError(fmt::format("--batch: {} does not say which loop is a batch",
+                                   file.empty() ? "a problem's text" : file));
     if (format == Format::Mlir) {
       const auto shared = std::make_shared<const std::string>(text);
       for (const MlirProblem &each : readMlir(text, file))
-        add({each.problem, toString(Place{file, each.line, each.function}), {"", each.function, each.arguments}, shared});
+        add({each.problem,
+             toString(Place{file, each.line, each.function}),
+             {"", each.function, each.arguments},
+             shared});
     } else if (!file.empty()) {
       for (const ListedProblem &each : readProblemFile(text, file))
         readListed(each, file);
@@ -114,7 +125,8 @@ private:
       readText(*format, text, file);
     } else if (isNamed) {
       checkedText(text, file);
-      throw InputError(fmt::format("{}: neither its ending nor its text shows a format; --format names one", file));
+      throw InputError(fmt::format(
+          "{}: neither its ending nor its text shows a format; --format names one", file));
     }
   }
 
@@ -122,7 +134,9 @@ private:
   void readFolder(const fs::path &folder) {
     std::set<fs::path> files;
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder))
-      if (const fs::path &file = entry.path(); entry.is_regular_file() && file.extension() != ".md" && (formatOfEnding(file.string()) || std::cmp_less_equal(entry.file_size(), maxTextBytes)))
+      if (const fs::path &file = entry.path();
+          entry.is_regular_file() && file.extension() != ".md" &&
+          (formatOfEnding(file.string()) || std::cmp_less_equal(entry.file_size(), maxTextBytes)))
         files.insert(file);
     for (const fs::path &file : files)
       readFile(file, /*isNamed=*/false);
@@ -134,7 +148,8 @@ private:
 
 } // namespace
 
-std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs, const InputOptions &options) {
+std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
+                                       const InputOptions &options) {
   Inputs read(options);
   for (const std::string &input : inputs)
     read.read(input);

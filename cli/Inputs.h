@@ -14,6 +14,7 @@ struct InputOptions {
 
 /// Never empty, and none comes twice. Standard error is told what was skipped, and why. Throws
 /// InputError.
-std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs, const InputOptions &options = {});
+std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
+                                       const InputOptions &options = {});
 
 } // namespace tilecheck::cli

@@ -20,7 +20,10 @@ ExitCode merge(const std::vector<std::string> &sources, const std::string &out, 
   for (const CountedRun &each : history.runs)
     if (const Run &run = each.run; merged.contains(run.number))
       fmt::print(stderr, "run {} of {}: {}{}\n", run.number, each.subject(), each.tally(),
-                 std::ssize(run.finishedShards) == run.shards ? "" : fmt::format("; warning: only {} of its {} shards are here and finished", run.finishedShards.size(), run.shards));
+                 std::ssize(run.finishedShards) == run.shards
+                     ? ""
+                     : fmt::format("; warning: only {} of its {} shards are here and finished",
+                                   run.finishedShards.size(), run.shards));
   return hasNews ? ExitCode::Findings : ExitCode::Clean;
 }
 

@@ -25,9 +25,15 @@ fs::path saveRegression(const std::string &id, const Request &kernel, const fs::
   }
   const fs::path file = isFile ? suite : suite / (id + ".problems");
   const std::string before = fs::exists(file) ? readFile(file) : "";
-  const std::string line = fmt::format("v{} {}{}{}  # ", problemTextVersion, kernel.problem, kernel.settings.empty() ? "" : " ; ", fmt::join(kernel.settings, " "));
+  const std::string line =
+      fmt::format("v{} {}{}{}  # ", problemTextVersion, kernel.problem,
+                  kernel.settings.empty() ? "" : " ; ", fmt::join(kernel.settings, " "));
   if (before.find(line) == std::string::npos)
-    writeFile(file, fmt::format("{}{}{}, on {} {}\n", before.empty() || before.ends_with('\n') ? "" : "\n", line, id, kernel.target, kernel.path), WriteMode::Append);
+    writeFile(file,
+              fmt::format("{}{}{}, on {} {}\n",
+                          before.empty() || before.ends_with('\n') ? "" : "\n", line, id,
+                          kernel.target, kernel.path),
+              WriteMode::Append);
   return file;
 }
 
@@ -40,15 +46,15 @@ ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
     kernel.faults.clear();
   if (!request.ireeBin.empty())
     kernel.ireeBin = request.ireeBin;
-if (!request.command.empty())
- kernel.command = request.command;
+  if (!request.command.empty())
+    kernel.command = request.command;
   // What is wrong with the file is bad input here, but would be the harness failing in a worker.
   parseProblem(kernel.problem);
   makeSubject(kernel, options.limits.seconds);
 
   if (!request.suite.empty())
- fmt::print(stderr, "saved in {}\n", saveRegression(request.id, kernel, request.suite).string());
-const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
+    fmt::print(stderr, "saved in {}\n", saveRegression(request.id, kernel, request.suite).string());
+  const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
   printResult(record, options.json);
   Tally tally;
   tally.add(record);

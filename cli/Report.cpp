@@ -12,7 +12,10 @@ ExitCode report(const std::string &folder) {
   Store store(OutputFolder(folder), Store::Opening::Existing);
   const History history = readHistory(store);
   const std::filesystem::path root = canonical(store.folder().path());
-  for (const auto &[name, text] : {std::pair("report.html", htmlReport(history, root.filename().string())), std::pair("junit.xml", junitReport(history)), std::pair("summary.md", markdownReport(history))}) {
+  for (const auto &[name, text] :
+       {std::pair("report.html", htmlReport(history, root.filename().string())),
+        std::pair("junit.xml", junitReport(history)),
+        std::pair("summary.md", markdownReport(history))}) {
     writeFile(root / name, text, WriteMode::Atomically);
     fmt::print(stderr, "wrote {}\n", (root / name).string());
   }
@@ -26,7 +29,9 @@ ExitCode results(const std::string &folder, int64_t run) {
     throw InputError(fmt::format("there is no run {}; {} has {}", run, folder, runs.size()));
   for (const Run &each : runs)
     if (run == 0 || each.number == run)
-      store.forEachResult(each.number, [](Slot, const std::string &json, const std::string &) { fmt::print("{}\n", json); });
+      store.forEachResult(each.number, [](Slot, const std::string &json, const std::string &) {
+        fmt::print("{}\n", json);
+      });
   return ExitCode::Clean;
 }
 

@@ -18,8 +18,8 @@ class Runner {
 public:
   /// `campaign` is null for problems that were named.
   Runner(Store *campaign, Run run, const RunOptions &options)
-      : options(options), isCampaign(campaign != nullptr), store(campaign), run(std::move(run)), folder(options.out),
-        triage(folder, options.limits, options.shrinkSteps) {
+      : options(options), isCampaign(campaign != nullptr), store(campaign), run(std::move(run)),
+        folder(options.out), triage(folder, options.limits, options.shrinkSteps) {
     if (!isCampaign && options.hasOut)
       openOwnStore();
   }
@@ -41,7 +41,8 @@ public:
       const TrackedFinding &tracked = history.finding(finding.id);
       const auto sighting = std::ranges::find(tracked.sightings, run.number, &Sighting::run);
       const bool isSeen = sighting != tracked.sightings.end();
-      triage.remember({finding, !(isSeen ? *sighting : tracked.sightings.back()).fails, isSeen ? sighting->hits : 0});
+      triage.remember({finding, !(isSeen ? *sighting : tracked.sightings.back()).fails,
+                       isSeen ? sighting->hits : 0});
       if (isSeen && sighting->fails)
         show(tracked);
       else if (isSeen && sighting != tracked.sightings.begin() && sighting[-1].fails)
@@ -76,7 +77,8 @@ public:
         openOwnStore();
       if (store && (isLast || !isCampaign))
         save();
-      progress.update(fraction, fmt::format("{}; {:.1f} kernels/s", tally.toString(), static_cast<double>(tally.judged()) / watch.seconds()));
+      progress.update(fraction, fmt::format("{}; {:.1f} kernels/s", tally.toString(),
+                                            static_cast<double>(tally.judged()) / watch.seconds()));
     });
   }
 
@@ -87,13 +89,18 @@ public:
       store->updateRun(run);
     if (isCampaign)
       reportCoverage();
-    const bool isUnwatched = !anyWatched && tally.judged() > 0 && !options.scope.common.command.empty();
-    fmt::print(stderr, "{} kernel{} of {} judged{} in {:.1f} s: {}; {} finding{}{}\n", tally.judged(), tally.judged() == 1 ? "" : "s", subjectName(),
-               isUnwatched ? " by their outputs alone" : tally.devices(), watch.seconds(), tally.toString(), shown.size(), shown.size() == 1 ? "" : "s", shown.empty() ? "" : " in " + folder.path().string());
+    const bool isUnwatched =
+        !anyWatched && tally.judged() > 0 && !options.scope.common.command.empty();
+    fmt::print(stderr, "{} kernel{} of {} judged{} in {:.1f} s: {}; {} finding{}{}\n",
+               tally.judged(), tally.judged() == 1 ? "" : "s", subjectName(),
+               isUnwatched ? " by their outputs alone" : tally.devices(), watch.seconds(),
+               tally.toString(), shown.size(), shown.size() == 1 ? "" : "s",
+               shown.empty() ? "" : " in " + folder.path().string());
     if (!options.caveat.empty())
       say(options.caveat);
     if (tally.count(Verdict::Declined) == results && firstDecline)
-      say(fmt::format("nothing was checked; {} declined on {}: {}", firstDecline->request.path, firstDecline->request.target, firstDecline->reason));
+      say(fmt::format("nothing was checked; {} declined on {}: {}", firstDecline->request.path,
+                      firstDecline->request.target, firstDecline->reason));
     return isCampaign ? judgeWholeRun() : exitCodeFor(tally);
   }
 
@@ -164,7 +171,8 @@ private:
     if (options.json || !isCampaign || needsAttention(tracked.status()))
       printFinding(tracked, options.json);
     else
-      say(fmt::format("{} is {}", tracked.finding.id, tracked.status() == Status::Known ? "known" : "a duplicate"));
+      say(fmt::format("{} is {}", tracked.finding.id,
+                      tracked.status() == Status::Known ? "known" : "a duplicate"));
     std::fflush(stdout);
   }
 
@@ -183,7 +191,8 @@ private:
     for (auto &[cell, count] : cells)
       count = all.at(cell);
     const std::vector<std::string> missed = neverReached(cells);
-    say(fmt::format("reached {} of {} cells, and {} with earlier runs", reachedNow, cells.size(), cells.size() - missed.size()));
+    say(fmt::format("reached {} of {} cells, and {} with earlier runs", reachedNow, cells.size(),
+                    cells.size() - missed.size()));
     for (const std::string &name : std::span(missed).first(std::min(missed.size(), mostShown)))
       say("  never reached: " + name);
     if (missed.size() > mostShown)
@@ -196,10 +205,13 @@ private:
     const History history = readHistory(*store);
     const CountedRun whole{run, store->countsOf(run.number)};
     auto count = [&](Status status) { return history.countIn(run.number, status); };
-    say(fmt::format("run {}: {}; {} new, {} regressed, {} known, {} fixed", run.number, whole.tally(), count(New), count(Regressed), count(Known) + count(Duplicate), count(Fixed)));
+    say(fmt::format("run {}: {}; {} new, {} regressed, {} known, {} fixed", run.number,
+                    whole.tally(), count(New), count(Regressed), count(Known) + count(Duplicate),
+                    count(Fixed)));
     if (count(New) + count(Regressed) > 0)
       return ExitCode::Findings;
-    return whole.judged() == 0 || whole.count("harness_failed") > 0 ? ExitCode::NotChecked : ExitCode::Clean;
+    return whole.judged() == 0 || whole.count("harness_failed") > 0 ? ExitCode::NotChecked
+                                                                    : ExitCode::Clean;
   }
 
   const RunOptions &options;
@@ -230,7 +242,8 @@ ExitCode runNamed(const Cases &cases, const RunOptions &options) {
   return runner.finish(0);
 }
 
-ExitCode runCampaign(Store &store, const Run &run, const CampaignPlan &plan, const RunOptions &options) {
+ExitCode runCampaign(Store &store, const Run &run, const CampaignPlan &plan,
+                     const RunOptions &options) {
   Runner runner(&store, run, options);
   runner.replayKnownFindings();
   runner.check(campaignCases(options.scope, plan));

@@ -12,7 +12,8 @@ ExitCode runNamed(const Cases &cases, const RunOptions &options);
 
 /// Random problems, for a run that `store` has. Only what is wrong is shown. Each case is stored
 /// whole or not at all, and shown only afterwards.
-ExitCode runCampaign(Store &store, const Run &run, const CampaignPlan &plan, const RunOptions &options);
+ExitCode runCampaign(Store &store, const Run &run, const CampaignPlan &plan,
+                     const RunOptions &options);
 
 /// Compiles each kernel into a file under the folder `bundles` of `options.out`.
 ExitCode writeBundles(const Cases &cases, const RunOptions &options);

@@ -21,7 +21,8 @@ Spawned spawn(std::vector<std::string> command, Output output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (output != Output::Inherited)
-    posix_spawn_file_actions_adddup2(&actions, output == Output::Captured ? captured : STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(
+        &actions, output == Output::Captured ? captured : STDERR_FILENO, STDOUT_FILENO);
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);

@@ -101,8 +101,11 @@ std::string BuiltinSubject::bundle() const {
 std::variant<Runnable, CheckerEvent> BuiltinSubject::load(const Problem &problem, const Artifacts &,
                                                           StageTimes &times) {
   const Stopwatch watch;
-  auto emulator = [budget = instructionBudget(problem, compiled)](bool checked) { return makeEmulator({budget, checked}); };
-  const std::unique_ptr<Device> device = isEmulated(request) ? emulator(checkers == Checkers::On) : makeGpu(request.device);
+  auto emulator = [budget = instructionBudget(problem, compiled)](bool checked) {
+    return makeEmulator({budget, checked});
+  };
+  const std::unique_ptr<Device> device =
+      isEmulated(request) ? emulator(checkers == Checkers::On) : makeGpu(request.device);
   std::variant<Runnable, CheckerEvent> loaded = loadOn(*device, compiled);
   if (auto *runnable = std::get_if<Runnable>(&loaded); runnable && isEmulated(request))
     runnable->unchecked = [=, this] { return emulator(/*checked=*/false)->load(compiled); };

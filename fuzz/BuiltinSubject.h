@@ -18,7 +18,7 @@ public:
   std::optional<CheckerEvent> compile(const Problem &problem, const Artifacts &artifacts,
                                       StageTimes &times) override;
   void describe(ResultRecord &record) const override;
-std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &,
+  std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &,
                                             StageTimes &times) override;
 
   /// Verifies and compiles the config that `configure` chose, and validates any SPIR-V. `hooks` see

@@ -1,6 +1,5 @@
 #include "fuzz/Campaign.h"
 
-#include "core/problem/Arithmetic.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/Explorer.h"
 #include "fuzz/generate/ProblemGenerator.h"
@@ -43,8 +42,9 @@ std::vector<Request> requestsFor(const Scope &scope, const SourcedProblem &probl
   for (Request &request : requests) {
     request.problem = toString(problem.problem);
     request.source = problem.source;
-if (!isExternal(request))
- request.settings.insert(request.settings.begin(), problem.settings.begin(), problem.settings.end());
+    if (!isExternal(request))
+      request.settings.insert(request.settings.begin(), problem.settings.begin(),
+                              problem.settings.end());
     if (problem.file && isExternal(request)) {
       request.function = problem.function;
       request.function.text = *problem.file;
@@ -64,10 +64,14 @@ Cases listedCases(const Scope &scope, std::vector<SourcedProblem> problems) {
 }
 
 Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
-  auto requestsOf = [=, explorer = Explorer(scope, plan.seed, plan.coverage)](int64_t index) mutable {
+  auto requestsOf = [=,
+                     explorer = Explorer(scope, plan.seed, plan.coverage)](int64_t index) mutable {
     if (!plan.around.empty()) {
       const SourcedProblem &original = plan.around[index % plan.around.size()];
-      const SourcedProblem mutant{mutateProblem(plan.seed, index, original.problem), fmt::format("case {}{}{}", index, original.source.empty() ? "" : ", around ", original.source)};
+      const SourcedProblem mutant{mutateProblem(plan.seed, index, original.problem),
+                                  fmt::format("case {}{}{}", index,
+                                              original.source.empty() ? "" : ", around ",
+                                              original.source)};
       return plan.explores ? explorer.requestsAround(index, mutant) : requestsFor(scope, mutant);
     }
     if (plan.explores)
@@ -79,12 +83,13 @@ Cases campaignCases(const Scope &scope, const CampaignPlan &plan) {
     }
     return requests;
   };
-  return casesFrom(
-      plan.shard + roundUp(std::max<int64_t>(plan.firstCase - plan.shard, 0), plan.shards), plan.shards, std::move(requestsOf), [=, watch = Stopwatch()](int64_t index) {
-        return std::max(plan.cases ? static_cast<double>(index) / static_cast<double>(*plan.cases)
-                                   : 0,
-                        plan.seconds ? (plan.secondsSpent + watch.seconds()) / *plan.seconds : 0);
-      });
+  return casesFrom(plan.ownCaseFrom(plan.firstCase), plan.shards, std::move(requestsOf),
+                   [=, watch = Stopwatch()](int64_t index) {
+                     return std::max(
+                         plan.cases ? static_cast<double>(index) / static_cast<double>(*plan.cases)
+                                    : 0,
+                         plan.seconds ? (plan.secondsSpent + watch.seconds()) / *plan.seconds : 0);
+                   });
 }
 
 } // namespace tilecheck

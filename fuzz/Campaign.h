@@ -1,6 +1,7 @@
 // The requests that a run makes, case by case.
 #pragma once
 
+#include "core/problem/Arithmetic.h"
 #include "fuzz/Scope.h"
 #include "fuzz/running/WorkerPool.h"
 
@@ -46,6 +47,11 @@ struct CampaignPlan {
   /// What an earlier sitting of the same run has done.
   int64_t firstCase = 0;
   double secondsSpent = 0;
+
+  /// The first that this shard takes, of the cases from `number` on.
+  int64_t ownCaseFrom(int64_t number) const {
+    return shard + roundUp(std::max<int64_t>(number - shard, 0), shards);
+  }
 };
 
 /// The campaign's clock starts now.

@@ -18,7 +18,10 @@ std::string cellName(std::string_view target, std::string_view path, std::string
   return fmt::format("{} {} {}", target, path, what);
 }
 
-std::string AimedCell::name() const { return cellName(target->name, toString(path), intrinsic ? std::string(intrinsic->name) : inputName(input)); }
+std::string AimedCell::name() const {
+  return cellName(target->name, toString(path),
+                  intrinsic ? std::string(intrinsic->name) : inputName(input));
+}
 
 std::vector<AimedCell> aimedCells(const Scope &scope) {
   std::vector<AimedCell> cells;
@@ -42,7 +45,7 @@ std::vector<AimedCell> aimedCells(const Scope &scope) {
 }
 
 CellCounts emptyCells(const Scope &scope) {
-CellCounts cells;
+  CellCounts cells;
   for (const AimedCell &cell : aimedCells(scope)) {
     auto name = [&](std::string_view what) {
       cells[cellName(cell.target->name, toString(cell.path), what)];
@@ -58,7 +61,7 @@ CellCounts cells;
   for (const Request &request : scope.requests())
     if (isExternal(request))
       cells[cellName(request.target, request.path, anyKernel)];
-return cells;
+  return cells;
 }
 
 void countCells(const ResultRecord &record, CellCounts &counts) {

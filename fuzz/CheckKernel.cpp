@@ -33,8 +33,8 @@ std::optional<CheckerEvent> check(const CheckOptions &options, bool runs, CheckO
   if (failure)
     return failure;
   if (!runs)
- return CheckerEvent{Verdict::Unsupported, std::string(onlyCompiled)};
-const auto loaded = subject->load(problem, options.artifacts, outcome.times);
+    return CheckerEvent{Verdict::Unsupported, std::string(onlyCompiled)};
+  const auto loaded = subject->load(problem, options.artifacts, outcome.times);
   if (const auto *event = std::get_if<CheckerEvent>(&loaded))
     return *event;
   return runTrials(problem, std::get<Runnable>(loaded), options, outcome);

@@ -18,8 +18,10 @@ Request withSettings(Request request, const std::vector<std::string> &settings) 
   return request;
 }
 
-std::vector<std::string> drawSettings(const Problem &problem, const Config &chosen, const std::function<bool(const std::string &)> &isUnreached, std::mt19937_64 &engine) {
-auto oneIn = [&](uint64_t count) { return engine() % count == 0; };
+std::vector<std::string> drawSettings(const Problem &problem, const Config &chosen,
+                                      const std::function<bool(const std::string &)> &isUnreached,
+                                      std::mt19937_64 &engine) {
+  auto oneIn = [&](uint64_t count) { return engine() % count == 0; };
   std::vector<std::string> settings;
   if (!oneIn(3))
     settings.push_back(fmt::format("tiles={}", 1 + engine() % 1000000));
@@ -65,7 +67,8 @@ Explorer::Explorer(Scope given, uint64_t seed, CellCounts history)
   // Ties keep that order.
   std::multimap<int64_t, AimedCell> byKernels;
   for (const AimedCell &cell : cells)
-    byKernels.emplace(this->history.contains(cell.name()) ? this->history.at(cell.name()) : 0, cell);
+    byKernels.emplace(this->history.contains(cell.name()) ? this->history.at(cell.name()) : 0,
+                      cell);
   cells.clear();
   for (const auto &[kernels, cell] : byKernels) {
     empty.insert(cells.size());
@@ -167,7 +170,8 @@ std::vector<Request> Explorer::requestsAround(int64_t index, const SourcedProble
   return explore(where, index, problem);
 }
 
-std::vector<Request> Explorer::explore(const Scope &where, int64_t index, const SourcedProblem &problem) {
+std::vector<Request> Explorer::explore(const Scope &where, int64_t index,
+                                       const SourcedProblem &problem) {
   std::vector<Request> requests;
   for (const Request &request : requestsFor(where, problem))
     if (isExternal(request))

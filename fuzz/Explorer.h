@@ -22,11 +22,11 @@ public:
   /// `index` must not go down from one call to the next.
   std::vector<Request> requestsOf(int64_t index);
 
-/// The same exploration of configs, for a problem that is given. Nothing is aimed at.
-std::vector<Request> requestsAround(int64_t index, const SourcedProblem &problem);
+  /// The same exploration of configs, for a problem that is given. Nothing is aimed at.
+  std::vector<Request> requestsAround(int64_t index, const SourcedProblem &problem);
 
 private:
-std::vector<Request> explore(const Scope &where, int64_t index, const SourcedProblem &problem);
+  std::vector<Request> explore(const Scope &where, int64_t index, const SourcedProblem &problem);
   std::vector<Request> plan(int64_t index);
   std::mt19937_64 engineFor(uint64_t salt) const;
   std::optional<Problem> aimAt(const AimedCell &cell, int64_t index) const;
@@ -37,8 +37,8 @@ std::vector<Request> explore(const Scope &where, int64_t index, const SourcedPro
 
   Scope scope;
   uint64_t seed;
-CellCounts history;
- std::vector<AimedCell> cells;
+  CellCounts history;
+  std::vector<AimedCell> cells;
   /// Places in `cells`.
   std::set<size_t> empty;
   int64_t planned = 0;

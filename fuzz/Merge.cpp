@@ -52,7 +52,8 @@ public:
   void addLines(const fs::path &file) {
     std::ifstream lines(file, std::ios::binary);
     if (!lines)
-      throw InputError(fmt::format("{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
+      throw InputError(fmt::format(
+          "{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
     int64_t run = 0;
     int64_t number = 0;
     int64_t results = 0;
@@ -63,7 +64,13 @@ public:
         continue;
       const ResultRecord record = recordOn(line, fmt::format("{}:{}", file.string(), number));
       if (run == 0)
-        run = join({.uid = fmt::format("{:016x}", stableHash(toJsonText(record))), .started = currentTime(), .command = "bundles", .subject = record.request.subject, .seed = record.request.seed, .finishedShards = {0}}, {});
+        run = join({.uid = fmt::format("{:016x}", stableHash(toJsonText(record))),
+                    .started = currentTime(),
+                    .command = "bundles",
+                    .subject = record.request.subject,
+                    .seed = record.request.seed,
+                    .finishedShards = {0}},
+                   {});
       if (store.addResult(run, {results++, 0}, record))
         countCells(record, cells);
     }
@@ -79,8 +86,10 @@ public:
         Finding finding = investigate(failure->second, {});
         finding.id = idFor(finding);
         const Conditions met = namesOf(finding.conditions);
-        const auto same = std::ranges::find_if(findings, [&](const Finding &each) { return each.explains(finding.shrunk, met); });
-        store.assign(run, failure->first, same == findings.end() ? take(finding, nullptr) : same->id);
+        const auto same = std::ranges::find_if(
+            findings, [&](const Finding &each) { return each.explains(finding.shrunk, met); });
+        store.assign(run, failure->first,
+                     same == findings.end() ? take(finding, nullptr) : same->id);
       }
     return merged;
   }
@@ -112,7 +121,8 @@ private:
   std::string take(Finding finding, const OutputFolder *files) {
     auto same = std::ranges::find(findings, finding.id, &Finding::id);
     if (same == findings.end())
-      same = std::ranges::find_if(findings, [&](Finding each) { return each.absorb(finding); });
+      same = std::ranges::find_if(findings,
+                                  [&](const Finding &each) { return each.isSameBugAs(finding); });
     if (same != findings.end()) {
       same->absorb(finding);
       store.saveFinding(*same);
@@ -123,7 +133,8 @@ private:
     return findings.emplace_back(finding).id;
   }
 
-  /// In the order in which one machine would have met them, so that each keeps the id it would have had.
+  /// In the order in which one machine would have met them, so that each keeps the id it would have
+  /// had.
   void addFindings(const std::vector<Part> &parts) {
     std::multimap<std::pair<int64_t, Slot>, std::tuple<const Part *, Finding, bool>> seen;
     for (const Part &part : parts) {
@@ -131,7 +142,8 @@ private:
       for (const Finding &finding : part.source->findings())
         for (const Sighting &sighting : sightings.at(finding.id))
           if (sighting.run == part.run.number)
-            seen.emplace(std::pair(part.number, part.source->firstHit(sighting.run, finding.id)), std::tuple(&part, finding, sighting.fails));
+            seen.emplace(std::pair(part.number, part.source->firstHit(sighting.run, finding.id)),
+                         std::tuple(&part, finding, sighting.fails));
     }
     for (const auto &[when, what] : seen) {
       const auto &[part, finding, fails] = what;
@@ -146,15 +158,16 @@ private:
     CellCounts cells = part.source->coverage(part.run.number);
     for (auto &[cell, count] : cells)
       count = 0;
-    part.source->forEachResult(part.run.number, [&](Slot slot, const std::string &json, const std::string &finding) {
-      const ResultRecord record = Json::parse(json);
-      if (!store.addResult(part.number, slot, record))
-        return;
-      countCells(record, cells);
-      // A campaign that is still running may have found it only just now.
-      if (const auto name = names.find({part.source, finding}); name != names.end())
-        store.assign(part.number, slot, name->second);
-    });
+    part.source->forEachResult(
+        part.run.number, [&](Slot slot, const std::string &json, const std::string &finding) {
+          const ResultRecord record = Json::parse(json);
+          if (!store.addResult(part.number, slot, record))
+            return;
+          countCells(record, cells);
+          // A campaign that is still running may have found it only just now.
+          if (const auto name = names.find({part.source, finding}); name != names.end())
+            store.assign(part.number, slot, name->second);
+        });
     store.addCoverage(part.number, cells);
   }
 
@@ -163,7 +176,8 @@ private:
     for (auto [id, decision] : source.decisions()) {
       const std::string name = names[{&source, id}];
       decision.duplicateOf = names[{&source, decision.duplicateOf}];
-      if (!name.empty() && name != decision.duplicateOf && !own.contains(name) && !(decision.issue + decision.duplicateOf).empty())
+      if (!name.empty() && name != decision.duplicateOf && !own.contains(name) &&
+          !(decision.issue + decision.duplicateOf).empty())
         store.decide(name, decision);
     }
   }

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// All that decides the cases and their results, but the seed, the coverage and the shard. Where the
-/// programs lie does not.
+/// All that decides the cases and their results, but the seed, the coverage and the shard. Where
+/// the programs lie does not.
 Json describeCases(const Scope &scope, const CampaignPlan &plan, const SubjectBuild &build) {
   Request common = scope.common;
   common.seed = 0;
@@ -25,9 +25,17 @@ Json describeCases(const Scope &scope, const CampaignPlan &plan, const SubjectBu
   for (std::string &word : common.command)
     word = fs::path(word).filename();
   uint64_t around = 0;
-for (const SourcedProblem &each : plan.around)
- around = stableHash(std::to_string(around) + toString(each.problem));
-return {ResultRecord{common}, around, scope.targets, scope.paths, plan.explores, plan.cases.value_or(0), plan.seconds.value_or(0), plan.shards, build.binaries};
+  for (const SourcedProblem &each : plan.around)
+    around = stableHash(std::to_string(around) + toString(each.problem));
+  return {ResultRecord{common},
+          around,
+          scope.targets,
+          scope.paths,
+          plan.explores,
+          plan.cases.value_or(0),
+          plan.seconds.value_or(0),
+          plan.shards,
+          build.binaries};
 }
 
 void takeFindings(Store &history, Store &store) {
@@ -55,18 +63,25 @@ void copyFinding(const Finding &finding, const OutputFolder &from, Store &to) {
 Run describeRun(const std::string &command, const Scope &scope, double seconds) {
   const SubjectBuild build = buildOf(scope.common, seconds);
   std::random_device random;
-  return {.uid = fmt::format("{:08x}{:08x}", random(), random()), .started = currentTime(), .command = command, .subject = scope.common.subject,
-          .version = build.version, .commit = build.commit, .seed = scope.common.seed};
+  return {.uid = fmt::format("{:08x}{:08x}", random(), random()),
+          .started = currentTime(),
+          .command = command,
+          .subject = scope.common.subject,
+          .version = build.version,
+          .commit = build.commit,
+          .seed = scope.common.seed};
 }
 
-Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const RunChoices &choices, double seconds) {
+Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const RunChoices &choices,
+                    double seconds) {
   const SubjectBuild build = buildOf(scope.common, seconds);
   const Json cases = describeCases(scope, plan, build);
   const std::string key = toJsonText({cases, plan.shard});
   const std::vector<Run> runs = store.runs();
   // Only the latest campaign can go on, since a later one has moved the findings on.
   const auto latest = std::ranges::find(runs.rbegin(), runs.rend(), "fuzz", &Run::command);
-  if (latest != runs.rend() && latest->key == key && latest->finishedShards.empty() && (!choices.hasSeed || latest->seed == plan.seed)) {
+  if (latest != runs.rend() && latest->key == key && latest->finishedShards.empty() &&
+      (!choices.hasSeed || latest->seed == plan.seed)) {
     plan.seed = latest->seed;
     plan.coverage = store.steeringOf(latest->number);
     plan.firstCase = latest->nextCase;
@@ -74,10 +89,20 @@ Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const 
     return *latest;
   }
   std::optional<Store> other;
-  Store &history = choices.history.empty() ? store : other.emplace(OutputFolder(choices.history), Store::Opening::Existing);
+  Store &history = choices.history.empty()
+                       ? store
+                       : other.emplace(OutputFolder(choices.history), Store::Opening::Existing);
   plan.coverage = history.coverage();
-  Run run{.uid = fmt::format("{:016x}", stableHash(toJsonText({cases, plan.seed, plan.coverage, history.runs().size()}))), .key = key, .started = currentTime(), .command = "fuzz",
-          .subject = scope.common.subject, .version = build.version, .commit = choices.commit.empty() ? build.commit : choices.commit, .seed = plan.seed, .shards = plan.shards};
+  Run run{.uid = fmt::format("{:016x}", stableHash(toJsonText({cases, plan.seed, plan.coverage,
+                                                               history.runs().size()}))),
+          .key = key,
+          .started = currentTime(),
+          .command = "fuzz",
+          .subject = scope.common.subject,
+          .version = build.version,
+          .commit = choices.commit.empty() ? build.commit : choices.commit,
+          .seed = plan.seed,
+          .shards = plan.shards};
   store.write([&] {
     if (other)
       takeFindings(*other, store);

@@ -16,7 +16,8 @@ struct RunChoices {
 };
 
 /// Sets the plan's seed, coverage and progress to those of the run.
-Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const RunChoices &choices, double seconds);
+Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const RunChoices &choices,
+                    double seconds);
 
 /// For `check`. It is not in the store yet.
 Run describeRun(const std::string &command, const Scope &scope, double seconds);

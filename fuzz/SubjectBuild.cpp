@@ -20,7 +20,8 @@ std::set<fs::path> librariesOf(const iree::Tools &tools) {
   std::set<fs::path> libraries;
   std::error_code noFolder;
   for (const char *relative : {".", "../lib"})
-    for (const fs::directory_entry &entry : fs::directory_iterator(tools.compiler.parent_path() / relative, noFolder))
+    for (const fs::directory_entry &entry :
+         fs::directory_iterator(tools.compiler.parent_path() / relative, noFolder))
       if (entry.path().filename().string().starts_with("libIREECompiler.so") && !entry.is_symlink())
         libraries.insert(entry.path());
   return libraries;
@@ -44,7 +45,8 @@ SubjectBuild buildOf(const Request &request, double seconds) {
   std::error_code notAFile;
   for (const fs::path &file : files)
     if (fs::is_regular_file(file, notAFile))
-      if (const auto contents = llvm::MemoryBuffer::getFile(file.string(), /*IsText=*/false, /*RequiresNullTerminator=*/false))
+      if (const auto contents = llvm::MemoryBuffer::getFile(file.string(), /*IsText=*/false,
+                                                            /*RequiresNullTerminator=*/false))
         build.binaries += fmt::format("{:016x}", llvm::xxh3_64bits((*contents)->getBuffer()));
   return build;
 }

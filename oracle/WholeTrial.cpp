@@ -57,7 +57,9 @@ public:
     return comparison.finish();
   }
 
-bool allows(int64_t element, double value) const override { return allowed[element].contains(value); }
+  bool allows(int64_t element, double value) const override {
+    return allowed[element].contains(value);
+  }
 
 private:
   ElementType resultType;

@@ -12,11 +12,20 @@ namespace {
 constexpr int64_t maxCells = 128;
 
 Json describe(const MapAxis &axis) {
-  return {{"loop", axis.loop}, {"name", axis.name}, {"size", axis.size}, {"step", axis.step}, {"padding", axis.padding}, {"workgroup_tile", axis.workgroupTile}, {"intrinsic_tile", axis.intrinsicTile}};
+  return {{"loop", axis.loop},
+          {"name", axis.name},
+          {"size", axis.size},
+          {"step", axis.step},
+          {"padding", axis.padding},
+          {"workgroup_tile", axis.workgroupTile},
+          {"intrinsic_tile", axis.intrinsicTile}};
 }
 
 MapAxis axisFrom(const Json &json) {
-  return {json.at("loop"), json.at("name"), json.at("size"), std::max<int64_t>(json.at("step").get<int64_t>(), 1), json.at("padding"), json.at("workgroup_tile"), json.at("intrinsic_tile")};
+  return {json.at("loop"),          json.at("name"),
+          json.at("size"),          std::max<int64_t>(json.at("step").get<int64_t>(), 1),
+          json.at("padding"),       json.at("workgroup_tile"),
+          json.at("intrinsic_tile")};
 }
 
 } // namespace
@@ -35,13 +44,17 @@ ErrorMap mapErrors(const Problem &problem, const std::function<Mark(int64_t)> &m
   for (size_t side = 0; side < dims.size(); ++side) {
     const ResultDimension &dimension = problem.result[dims[side]];
     const int64_t size = shape[dims[side]];
-    (side == 0 ? map.columns : map.rows) = {dimension.loop, problem.loops[dimension.loop].name, size, ceilDiv(size, maxCells), dimension.padLow};
+    (side == 0 ? map.columns : map.rows) = {dimension.loop, problem.loops[dimension.loop].name,
+                                            size, ceilDiv(size, maxCells), dimension.padLow};
     apart[side] = strides[dims[side]];
   }
-  map.cells.assign(ceilDiv(map.rows.size, map.rows.step), std::string(ceilDiv(map.columns.size, map.columns.step), static_cast<char>(Mark::Right)));
+  map.cells.assign(
+      ceilDiv(map.rows.size, map.rows.step),
+      std::string(ceilDiv(map.columns.size, map.columns.step), static_cast<char>(Mark::Right)));
   constexpr std::string_view order = ".WNU";
   for (int64_t element = 0, count = elementCount(shape); element < count; ++element) {
-    char &cell = map.cells[element / apart[1] % map.rows.size / map.rows.step][element / apart[0] % map.columns.size / map.columns.step];
+    char &cell = map.cells[element / apart[1] % map.rows.size / map.rows.step]
+                          [element / apart[0] % map.columns.size / map.columns.step];
     cell = order[std::max(order.find(cell), order.find(static_cast<char>(markOf(element))))];
   }
   return map;
@@ -51,6 +64,8 @@ void to_json(Json &json, const ErrorMap &map) {
   json = {{"rows", describe(map.rows)}, {"columns", describe(map.columns)}, {"cells", map.cells}};
 }
 
-void from_json(const Json &json, ErrorMap &map) { map = {axisFrom(json.at("rows")), axisFrom(json.at("columns")), json.at("cells")}; }
+void from_json(const Json &json, ErrorMap &map) {
+  map = {axisFrom(json.at("rows")), axisFrom(json.at("columns")), json.at("cells")};
+}
 
 } // namespace tilecheck

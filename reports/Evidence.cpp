@@ -6,9 +6,11 @@ namespace tilecheck {
 namespace {
 
 void addEscape(std::set<Conditions> &escapes, const Conditions &lacking) {
-  if (std::ranges::any_of(escapes, [&](const Conditions &each) { return std::ranges::includes(lacking, each); }))
+  if (std::ranges::any_of(
+          escapes, [&](const Conditions &each) { return std::ranges::includes(lacking, each); }))
     return;
-  std::erase_if(escapes, [&](const Conditions &each) { return std::ranges::includes(each, lacking); });
+  std::erase_if(escapes,
+                [&](const Conditions &each) { return std::ranges::includes(each, lacking); });
   escapes.insert(lacking);
 }
 
@@ -29,17 +31,23 @@ void Evidence::addPass(const Conditions &met) {
 
 bool Evidence::covers(const Conditions &met) const { return std::ranges::includes(met, common); }
 
-bool Evidence::absorb(const Evidence &other) {
+bool Evidence::agreesWith(const Evidence &other, const Conditions &ignored) const {
+  auto isExplainedBy = [&](const Evidence &side) {
+    return [&](const Conditions &escape) {
+      return !intersection(escape, side.common).empty() || std::ranges::includes(ignored, escape);
+    };
+  };
+  return std::ranges::all_of(escapes, isExplainedBy(other)) &&
+         std::ranges::all_of(other.escapes, isExplainedBy(*this));
+}
+
+void Evidence::join(const Evidence &other) {
   Evidence joint{intersection(common, other.common)};
   for (const Evidence *side : {static_cast<const Evidence *>(this), &other})
-    for (const Conditions &escape : side->escapes) {
-      const Conditions left = intersection(escape, joint.common);
-      if (left.empty())
-        return false;
-      addEscape(joint.escapes, left);
-    }
+    for (const Conditions &escape : side->escapes)
+      if (const Conditions left = intersection(escape, joint.common); !left.empty())
+        addEscape(joint.escapes, left);
   *this = joint;
-  return true;
 }
 
 std::vector<std::string> Evidence::necessary(const std::vector<std::string> &preferred) const {
@@ -47,7 +55,9 @@ std::vector<std::string> Evidence::necessary(const std::vector<std::string> &pre
   Conditions chosen;
   // A condition that is some pass's only lack is taken first, since nothing can stand in for it.
   auto merit = [&](const std::string &name) {
-    return std::pair(left.contains({name}), std::ranges::count_if(left, [&](const Conditions &each) { return each.contains(name); }));
+    return std::pair(
+        left.contains({name}),
+        std::ranges::count_if(left, [&](const Conditions &each) { return each.contains(name); }));
   };
   while (!preferred.empty()) {
     const std::string &best = *std::ranges::max_element(preferred, {}, merit);

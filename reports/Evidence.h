@@ -1,7 +1,6 @@
 // Telling bugs apart by what they need. Each kernel meets some named conditions, such as "prefetch"
-// or "reduction-tail". A bug's evidence is the conditions that all its failures meet, and the ways in
-// which its nearest passing neighbours escape them. Two failures are one bug if the conditions that
-// they share still account for every one of those passes.
+// or "reduction-tail". A bug's evidence is the conditions that all its failures meet, and the ways
+// in which its nearest passing neighbours escape them.
 #pragma once
 
 #include <set>
@@ -21,8 +20,11 @@ struct Evidence {
   void addPass(const Conditions &met);
   bool covers(const Conditions &met) const;
 
-  /// Takes in `other`, or returns false and stays as it is if a pass would be left unexplained.
-  bool absorb(const Evidence &other);
+  /// Whether every pass still lacks one of the conditions that are common to both, or else only
+  /// conditions of `ignored`.
+  bool agreesWith(const Evidence &other, const Conditions &ignored = {}) const;
+  /// Keeps what is common to both, and forgets the passes that this leaves unexplained.
+  void join(const Evidence &other);
 
   /// A few conditions, of which every pass lacks one. `preferred` breaks ties, and gives the order.
   std::vector<std::string> necessary(const std::vector<std::string> &preferred) const;

@@ -8,6 +8,32 @@
 
 namespace tilecheck {
 
+namespace {
+
+Conditions weighing(const Finding &finding, Weight weight) {
+  Conditions names;
+  for (const Condition &condition : finding.conditions)
+    if (condition.weight == weight)
+      names.insert(condition.name);
+  return names;
+}
+
+/// The telling conditions that some nearest pass lacks.
+Conditions tellingNeeds(const Finding &finding) {
+  Conditions needs = weighing(finding, Weight::Telling);
+  std::erase_if(needs, [&](const std::string &name) {
+    return std::ranges::none_of(finding.evidence.escapes,
+                                [&](const Conditions &escape) { return escape.contains(name); });
+  });
+  return needs;
+}
+
+bool shareAny(const Conditions &a, const Conditions &b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+} // namespace
+
 std::vector<std::string> Finding::necessary() const {
   std::vector<std::string> names;
   names.reserve(conditions.size());
@@ -24,29 +50,60 @@ std::string Finding::whatMatters() const {
     phrases.push_back(std::ranges::find(conditions, name, &Condition::name)->phrase);
   if (!phrases.empty())
     return fmt::format("fails only {}", fmt::join(phrases, ", "));
-  return neighbours.empty() ? "fails even on the plainest kernel that was tried" : "no known condition sets it apart from its passing neighbours";
+  return neighbours.empty() ? "fails even on the plainest kernel that was tried"
+                            : "no known condition sets it apart from its passing neighbours";
 }
 
 bool Finding::explains(const ResultRecord &failure, const Conditions &met) const {
-  return symptoms.contains(symptomOf(failure)) && (speaksForItself(failure) || evidence.covers(met));
+  return symptoms.contains(symptomOf(failure)) &&
+         (speaksForItself(failure) || evidence.covers(met));
 }
 
-bool Finding::absorb(const Finding &other) {
+bool Finding::isSameBugAs(const Finding &other) const {
   if (groupOf(shrunk) != groupOf(other.shrunk))
     return false;
-  const bool sharesSymptom = std::ranges::any_of(other.symptoms, [&](const std::string &each) { return symptoms.contains(each); });
-  // Only a need in common ties two symptoms to one cause.
-  const bool mayJoin = sharesSymptom || (investigated && other.investigated && !evidence.escapes.empty() && !other.evidence.escapes.empty());
-  if (!(mayJoin && evidence.absorb(other.evidence)) && !speaksForItself(shrunk))
-    return false;
+  if (speaksForItself(shrunk))
+    return true;
+  if (!investigated || !other.investigated)
+    return shareAny(symptoms, other.symptoms) && evidence.agreesWith(other.evidence);
+  const Conditions needs = tellingNeeds(*this);
+  const Conditions otherNeeds = tellingNeeds(other);
+  if (shareAny(needs, otherNeeds))
+    return true;
+  // A checker says so much more than a wrong value does, that only telling needs keep two apart.
+  if (!shrunk.checker.empty() && shrunk.checker == other.shrunk.checker)
+    return std::ranges::includes(other.evidence.common, needs) ||
+           std::ranges::includes(evidence.common, otherNeeds);
+  Conditions incidental = weighing(*this, Weight::Incidental);
+  incidental.merge(weighing(other, Weight::Incidental));
+  const bool bothNeedSomething = !evidence.escapes.empty() && !other.evidence.escapes.empty();
+  return (shareAny(symptoms, other.symptoms) || bothNeedSomething) &&
+         evidence.agreesWith(other.evidence, incidental);
+}
+
+void Finding::absorb(const Finding &other) {
   symptoms.insert(other.symptoms.begin(), other.symptoms.end());
-  return true;
+  // A message may come of several kernels that have nothing in common.
+  if (investigated == other.investigated &&
+      (!speaksForItself(shrunk) || evidence.agreesWith(other.evidence)))
+    evidence.join(other.evidence);
 }
 
 std::string idFor(const Finding &finding) {
   const ResultRecord &shrunk = finding.shrunk;
-  const std::string needs = speaksForItself(shrunk) ? "" : fmt::format("{}", fmt::join(finding.necessary(), " "));
-  return fmt::format("{}-{:08x}", toString(shrunk.verdict), stableHash(symptomOf(shrunk) + '\n' + needs + '\n') >> 32);
+  // Only what would keep it apart from another, so that any of its kernels gives the same id.
+  std::vector<std::string> needs = finding.necessary();
+  const Conditions telling = weighing(finding, Weight::Telling);
+  const Conditions incidental = weighing(finding, Weight::Incidental);
+  const bool onlyTelling =
+      finding.investigated && (!shrunk.checker.empty() || !tellingNeeds(finding).empty());
+  std::erase_if(needs, [&](const std::string &name) {
+    return speaksForItself(shrunk) || incidental.contains(name) ||
+           (onlyTelling && !telling.contains(name));
+  });
+  return fmt::format(
+      "{}-{:08x}", toString(shrunk.verdict),
+      stableHash(fmt::format("{}\n{}\n", fmt::join(needs, " "), symptomOf(shrunk))) >> 32);
 }
 
 std::string placesOf(const std::vector<ResultRecord> &records, bool (*accepts)(Verdict)) {
@@ -73,10 +130,14 @@ void to_json(Json &json, const Finding &finding) {
           {"original", finding.original},
           {"passing_neighbours", finding.neighbours},
           {"elsewhere", finding.elsewhere},
-          {"evidence", {{"symptoms", finding.symptoms}, {"common", finding.evidence.common}, {"escapes", finding.evidence.escapes}}},
+          {"evidence",
+           {{"symptoms", finding.symptoms},
+            {"common", finding.evidence.common},
+            {"escapes", finding.evidence.escapes}}},
           {"conditions", Json::object()}};
   for (const Condition &condition : finding.conditions)
-    json["conditions"][condition.name] = condition.phrase;
+    json["conditions"][condition.name] = {{"phrase", condition.phrase},
+                                          {"weight", condition.weight}};
   if (finding.shrunkMap)
     json["shrunk_map"] = *finding.shrunkMap;
   if (finding.originalMap)
@@ -86,12 +147,19 @@ void to_json(Json &json, const Finding &finding) {
 void from_json(const Json &json, Finding &finding) {
   checkRecordVersion(json);
   const Json &evidence = json.at("evidence");
-  finding = {.id = json.at("id"), .original = json.at("original"), .shrunk = json.at("shrunk"), .minimal = json.at("minimal"),
-             .replay = json.at("replay"), .reproduced = json.at("reproduced"),
-             .evidence = {evidence.at("common"), evidence.at("escapes")}, .symptoms = evidence.at("symptoms"),
-             .neighbours = json.at("passing_neighbours"), .elsewhere = json.at("elsewhere"), .investigated = json.at("investigated")};
-  for (const auto &[name, phrase] : json.at("conditions").items())
-    finding.conditions.push_back({name, phrase});
+  finding = {.id = json.at("id"),
+             .original = json.at("original"),
+             .shrunk = json.at("shrunk"),
+             .minimal = json.at("minimal"),
+             .replay = json.at("replay"),
+             .reproduced = json.at("reproduced"),
+             .evidence = {evidence.at("common"), evidence.at("escapes")},
+             .symptoms = evidence.at("symptoms"),
+             .neighbours = json.at("passing_neighbours"),
+             .elsewhere = json.at("elsewhere"),
+             .investigated = json.at("investigated")};
+  for (const auto &[name, condition] : json.at("conditions").items())
+    finding.conditions.push_back({name, condition.at("phrase"), condition.at("weight")});
   if (json.contains("shrunk_map"))
     finding.shrunkMap = json["shrunk_map"].get<ErrorMap>();
   if (json.contains("original_map"))

@@ -7,10 +7,21 @@
 
 namespace tilecheck {
 
+/// How much it says of a bug that the bug needs a condition.
+enum class Weight : uint8_t {
+  /// A tiny kernel needs it only for the damage to show, as it needs a second output to overwrite.
+  Incidental,
+  /// Many bugs need it, such as an intrinsic or a type.
+  Broad,
+  /// It has code of its own in a compiler, where the bug most likely is.
+  Telling,
+};
+
 struct Condition {
   std::string name;
   /// It goes on from "fails only", with the kernel's own numbers.
   std::string phrase;
+  Weight weight = Weight::Broad;
 };
 
 struct Finding {
@@ -44,8 +55,10 @@ struct Finding {
 
   /// Whether a failure that meets `met` is one more of these, with no need to shrink it.
   bool explains(const ResultRecord &failure, const Conditions &met) const;
-  /// Takes in the evidence of `other` if the two are one bug.
-  bool absorb(const Finding &other);
+  /// docs/triage.md gives the rules.
+  bool isSameBugAs(const Finding &other) const;
+  /// Takes in its symptoms and its evidence.
+  void absorb(const Finding &other);
 };
 
 std::string idFor(const Finding &finding);

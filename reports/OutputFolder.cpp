@@ -25,7 +25,8 @@ std::string OutputFolder::replayCommand(std::string_view id) const {
 
 void OutputFolder::save(const Finding &finding) const {
   fs::create_directories(folderOf(finding.id));
-  writeFile(folderOf(finding.id) / "finding.json", toJsonText(finding, 2) + '\n', WriteMode::Atomically);
+  writeFile(folderOf(finding.id) / "finding.json", toJsonText(finding, 2) + '\n',
+            WriteMode::Atomically);
 }
 
 Finding OutputFolder::load(std::string_view id) const {

@@ -21,8 +21,12 @@ void parseShard(const std::string &text, CampaignPlan &plan) {
 
 void addCheck(CommandLine &line) {
   auto inputs = std::make_shared<std::vector<std::string>>();
-  CLI::App &command = line.addCommand("check", "Check problems on every path that applies", [&line, inputs] { return check(*inputs, line.runOptions(Purpose::Checking)); });
-  command.add_option("INPUT", *inputs, "A file or a folder of problems, or a problem's text")->required();
+  CLI::App &command =
+      line.addCommand("check", "Check problems on every path that applies", [&line, inputs] {
+        return check(*inputs, line.runOptions(Purpose::Checking));
+      });
+  command.add_option("INPUT", *inputs, "A file or a folder of problems, or a problem's text")
+      ->required();
   addSeed(command, line.options.scope.common.seed, "The seed of the input data (default 0)");
   line.addRunFlags(command);
 }
@@ -30,26 +34,44 @@ void addCheck(CommandLine &line) {
 void addFuzz(CommandLine &line) {
   auto plan = std::make_shared<CampaignPlan>(CampaignPlan{.seed = std::random_device()()});
   auto choices = std::make_shared<RunChoices>();
-auto around = std::make_shared<std::vector<std::string>>();
-  CLI::App &command = line.addCommand("fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices, around] {
-if (!around->empty())
- plan->around = readInputs(*around, line.options.reading);
-else if (line.options.reading.format || line.options.reading.batch)
- throw InputError("--format and --batch go with --around");
-    if (!plan->cases && !plan->seconds)
-      plan->seconds = 60;
-    if (plan->shards > 1 && !choices->hasSeed)
-      throw InputError("--shard needs --seed, the same for every shard");
-    return fuzz(*plan, *choices, line.runOptions(Purpose::Campaign));
-  });
-  command.add_option_function<std::string>("--time", [plan](const std::string &text) { plan->seconds = parseDuration("--time", text); }, "How long to start new problems for (default 60s, unless --cases is given)")->type_name("DURATION");
-  command.add_option("--cases", plan->cases, "How many problems to try")->check(CLI::Range(int64_t{1}, int64_t{1} << 53).description(""));
-  command.add_option_function<std::string>("--shard", [plan](const std::string &text) { parseShard(text, *plan); }, "Take every Nth case, from case I")->type_name("I/N");
-  command.add_flag("!--no-explore", plan->explores, "Try only the config that each path chooses, on unsteered problems");
-  command.add_option("--around", *around, "Mutate these problems, and draw none anew")->type_name("INPUT");
-command.add_option("--history", choices->history, "Another folder, whose coverage and findings to start from")->type_name("DIR");
-  command.add_option("--commit", choices->commit, "The subject's commit, for one that does not say");
-  addSeed(command, plan->seed, "The seed of the problems and their data (default random)")->each([choices](const std::string &) { choices->hasSeed = true; });
+  auto around = std::make_shared<std::vector<std::string>>();
+  CLI::App &command = line.addCommand(
+      "fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices, around] {
+        if (!around->empty())
+          plan->around = readInputs(*around, line.options.reading);
+        else if (line.options.reading.format || line.options.reading.batch)
+          throw InputError("--format and --batch go with --around");
+        if (!plan->cases && !plan->seconds)
+          plan->seconds = 60;
+        if (plan->shards > 1 && !choices->hasSeed)
+          throw InputError("--shard needs --seed, the same for every shard");
+        return fuzz(*plan, *choices, line.runOptions(Purpose::Campaign));
+      });
+  command
+      .add_option_function<std::string>(
+          "--time",
+          [plan](const std::string &text) { plan->seconds = parseDuration("--time", text); },
+          "How long to start new problems for (default 60s, unless --cases is given)")
+      ->type_name("DURATION");
+  command.add_option("--cases", plan->cases, "How many problems to try")
+      ->check(CLI::Range(int64_t{1}, int64_t{1} << 53).description(""));
+  command
+      .add_option_function<std::string>(
+          "--shard", [plan](const std::string &text) { parseShard(text, *plan); },
+          "Take every Nth case, from case I")
+      ->type_name("I/N");
+  command.add_flag("!--no-explore", plan->explores,
+                   "Try only the config that each path chooses, on unsteered problems");
+  command.add_option("--around", *around, "Mutate these problems, and draw none anew")
+      ->type_name("INPUT");
+  command
+      .add_option("--history", choices->history,
+                  "Another folder, whose coverage and findings to start from")
+      ->type_name("DIR");
+  command.add_option("--commit", choices->commit,
+                     "The subject's commit, for one that does not say");
+  addSeed(command, plan->seed, "The seed of the problems and their data (default random)")
+      ->each([choices](const std::string &) { choices->hasSeed = true; });
   line.addRunFlags(command);
 }
 
@@ -68,26 +90,38 @@ void chooseGateScope(Scope &scope) {
 
 void addGate(CommandLine &line) {
   auto request = std::make_shared<GateRequest>();
-  CLI::App &command = line.addCommand("gate", "Check fixed kernels against what is expected of them", [&line, request] {
-    Scope &scope = line.options.scope;
-    request->isNarrowed = !scope.targets.empty() || !scope.paths.empty() || !scope.common.device.empty();
-    chooseGateScope(scope);
-    return gate(*request, line.runOptions(Purpose::Checking));
-  });
+  CLI::App &command = line.addCommand(
+      "gate", "Check fixed kernels against what is expected of them", [&line, request] {
+        Scope &scope = line.options.scope;
+        request->isNarrowed =
+            !scope.targets.empty() || !scope.paths.empty() || !scope.common.device.empty();
+        chooseGateScope(scope);
+        return gate(*request, line.runOptions(Purpose::Checking));
+      });
   command.add_option("INPUT", request->inputs, "Suites of your own, in place of tilecheck's");
-  command.add_option("--expectations", request->expectations, "The file of known failures and configs")->type_name("FILE");
+  command
+      .add_option("--expectations", request->expectations, "The file of known failures and configs")
+      ->type_name("FILE");
   command.add_flag("--update", request->update, "Rewrite that file");
-  command.add_flag("--fail-fast", request->failsFast, "Stop at the first kernel that fails the gate");
-  command.add_option("--cases", request->cases, "Problems in the campaign (default 40, or for other subjects 12)")->check(CLI::Range(0, 1000000).description(""));
-  addSeed(command, line.options.scope.common.seed, "The seed of the campaign and the data (default 0)");
-  addIreeFolderFlag(command, "--baseline-iree-bin", request->baselineIreeBin, "Compare with this IREE, and not with a file");
+  command.add_flag("--fail-fast", request->failsFast,
+                   "Stop at the first kernel that fails the gate");
+  command
+      .add_option("--cases", request->cases,
+                  "Problems in the campaign (default 40, or for other subjects 12)")
+      ->check(CLI::Range(0, 1000000).description(""));
+  addSeed(command, line.options.scope.common.seed,
+          "The seed of the campaign and the data (default 0)");
+  addIreeFolderFlag(command, "--baseline-iree-bin", request->baselineIreeBin,
+                    "Compare with this IREE, and not with a file");
   line.addKernelFlags(command, "all but vulkan, or for other subjects gfx942 and gfx1201");
 }
 
 void addEmulate(CommandLine &line) {
   auto target = std::make_shared<std::string>();
   auto program = std::make_shared<std::vector<std::string>>();
-  CLI::App &command = line.addCommand("emulate", "Run a HIP program on the emulator, with every checker", [=] { return emulate(*target, *program); });
+  CLI::App &command =
+      line.addCommand("emulate", "Run a HIP program on the emulator, with every checker",
+                      [=] { return emulate(*target, *program); });
   command.add_option("--target", *target, "The GPU that it sees")->required();
   command.add_option("PROGRAM", *program, "The program and its arguments, after --")->required();
 }

@@ -15,10 +15,10 @@ void dropRepeats(std::vector<std::string> &names) {
   std::erase_if(names, [&](const std::string &name) { return !seen.insert(name).second; });
 }
 
-  CLI::Option *addNames(CLI::App &command, const char *flag, std::vector<std::string> &names,
-                               const std::string &help) {
-    return command.add_option(flag, names, help)->delimiter(',')->allow_extra_args(false);
-  }
+CLI::Option *addNames(CLI::App &command, const char *flag, std::vector<std::string> &names,
+                      const std::string &help) {
+  return command.add_option(flag, names, help)->delimiter(',')->allow_extra_args(false);
+}
 
 } // namespace
 
@@ -27,76 +27,79 @@ CommandLine::CommandLine() {
   app.require_subcommand(0, 1);
 }
 
-  ExitCode CommandLine::run(int argc, char **argv) {
-    if (const std::optional<ExitCode> code = parse(app, argc, argv))
-      return *code;
-    if (app.get_subcommands().empty()) {
-      fmt::print(stderr, "{}", app.help());
-      return ExitCode::BadInput;
-    }
-    return actions.at(app.get_subcommands().front())();
+ExitCode CommandLine::run(int argc, char **argv) {
+  if (const std::optional<ExitCode> code = parse(app, argc, argv))
+    return *code;
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitCode::BadInput;
   }
+  return actions.at(app.get_subcommands().front())();
+}
 
-  CLI::App &CommandLine::addCommand(const char *name, const char *description,
-                       std::function<ExitCode()> action) {
-    CLI::App *command = app.add_subcommand(name, description);
-    actions[command] = std::move(action);
-    return *command;
-  }
+CLI::App &CommandLine::addCommand(const char *name, const char *description,
+                                  std::function<ExitCode()> action) {
+  CLI::App *command = app.add_subcommand(name, description);
+  actions[command] = std::move(action);
+  return *command;
+}
 
-  void CommandLine::addJson(CLI::App &command) {
-    command.add_flag("--json", options.json, "Print one JSON object a line");
-  }
+void CommandLine::addJson(CLI::App &command) {
+  command.add_flag("--json", options.json, "Print one JSON object a line");
+}
 
-  void CommandLine::addChoiceFlags(CLI::App &command, const std::string &defaultTargets) {
-    command.add_option_function<std::string>("--format", [&](const std::string &name) { options.reading.format = formatNamed(name); }, "Of the inputs: problems, mlir, miopen, benchdnn or onnx (default by ending or text)");
-  command.add_option("--batch", options.reading.batch, "The batch size, in place of the inputs' own")->check(CLI::Range(int64_t{1}, maxTensorElements).description(""));
+void CommandLine::addChoiceFlags(CLI::App &command, const std::string &defaultTargets) {
+  command.add_option_function<std::string>(
+      "--format", [&](const std::string &name) { options.reading.format = formatNamed(name); },
+      "Of the inputs: problems, mlir, miopen, benchdnn or onnx (default by ending or text)");
+  command
+      .add_option("--batch", options.reading.batch, "The batch size, in place of the inputs' own")
+      ->check(CLI::Range(int64_t{1}, maxTensorElements).description(""));
   addNames(command, "--target", options.scope.targets,
-             "Targets, with commas between (default " + defaultTargets + ")");
-    addNames(command, "--path", options.scope.paths,
-             "Config paths, with commas between (default all)");
-    addNames(command, "--set", options.scope.common.settings,
-             "A config choice, such as prefetch=true; see docs/configs.md")
-        ->type_name("KEY=VALUE");
-    command.add_option(
-        "--vulkan-limits", options.scope.common.vulkanLimits,
-        "For the target vulkan: another device's, as tilecheck-run --describe prints them");
-  }
+           "Targets, with commas between (default " + defaultTargets + ")");
+  addNames(command, "--path", options.scope.paths,
+           "Config paths, with commas between (default all)");
+  addNames(command, "--set", options.scope.common.settings,
+           "A config choice, such as prefetch=true; see docs/configs.md")
+      ->type_name("KEY=VALUE");
+  command.add_option(
+      "--vulkan-limits", options.scope.common.vulkanLimits,
+      "For the target vulkan: another device's, as tilecheck-run --describe prints them");
+}
 
-  void CommandLine::addFaultFlag(CLI::App &command) {
-    addNames(command, "--fault", options.scope.common.faults, "Plant a fault in the compiler");
-  }
+void CommandLine::addFaultFlag(CLI::App &command) {
+  addNames(command, "--fault", options.scope.common.faults, "Plant a fault in the compiler");
+}
 
-  void addIreeFolderFlag(CLI::App &command, const char *flag, std::string &folder, const char *help) {
-    command
-        .add_option_function<std::string>(
-            flag, [&folder](const std::string &text) { folder = iree::findFolder(text); },
-            help)
-        ->type_name("DIR");
-  }
+void addIreeFolderFlag(CLI::App &command, const char *flag, std::string &folder, const char *help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&folder](const std::string &text) { folder = iree::findFolder(text); }, help)
+      ->type_name("DIR");
+}
 
-  void CommandLine::addSubjectFlags(CLI::App &command) {
-    Request &common = options.scope.common;
-    command
-        .add_option("--subject", common.subject,
-                    "The compiler under test: builtin, iree or command")
-        ->capture_default_str();
-    addIreeFolderFlag(command, "--iree-bin", common.ireeBin,
-                      "The folder of iree-compile and iree-run-module (default from the PATH)");
-    command
-        .add_option("--iree-flag", common.ireeFlags,
-                    "A flag for iree-compile, as in --iree-flag=--iree-opt-level=O2")
-        ->allow_extra_args(false);
-    command.add_option_function<std::string>(
-        "--command", [&common](const std::string &text) { common.command = parseCommand(text); },
-        "The program of --subject command, with any first arguments");
-  }
+void CommandLine::addSubjectFlags(CLI::App &command) {
+  Request &common = options.scope.common;
+  command
+      .add_option("--subject", common.subject, "The compiler under test: builtin, iree or command")
+      ->capture_default_str();
+  addIreeFolderFlag(command, "--iree-bin", common.ireeBin,
+                    "The folder of iree-compile and iree-run-module (default from the PATH)");
+  command
+      .add_option("--iree-flag", common.ireeFlags,
+                  "A flag for iree-compile, as in --iree-flag=--iree-opt-level=O2")
+      ->allow_extra_args(false);
+  command.add_option_function<std::string>(
+      "--command", [&common](const std::string &text) { common.command = parseCommand(text); },
+      "The program of --subject command, with any first arguments");
+}
 
-  void CommandLine::addKernelFlags(CLI::App &command, const std::string &defaultTargets) {
+void CommandLine::addKernelFlags(CLI::App &command, const std::string &defaultTargets) {
   addChoiceFlags(command, defaultTargets);
   addFaultFlag(command);
   addSubjectFlags(command);
-  command.add_option("--device", options.scope.common.device, "What runs the kernels: emulator, hip or vulkan (default by the target)");
+  command.add_option("--device", options.scope.common.device,
+                     "What runs the kernels: emulator, hip or vulkan (default by the target)");
   addJobsFlag(command, options.jobs, "Worker processes (default one for each core)");
   addLimitFlags(command, options.limits);
   addJson(command);
@@ -104,62 +107,68 @@ CommandLine::CommandLine() {
 
 void CommandLine::addRunFlags(CLI::App &command) {
   addKernelFlags(command, "every AMD architecture, and for fuzz the Vulkan targets too");
-  command.add_flag("--full", options.scope.common.full, "Run every workgroup, even of problems past the work budget");
-  command.add_option("--emit", options.emit, "Write bundles for tilecheck-run, and run nothing")->check(CLI::IsMember({"bundle"}));
-  command.add_option("--out", options.out, "The folder for findings and results")->capture_default_str()->each([&](const std::string &) { options.hasOut = true; });
-  command.add_option("--shrink-steps", options.shrinkSteps, "Kernels to try in shrinking each finding")->check(CLI::Range(0, 1000000).description(""))->capture_default_str();
+  command.add_flag("--full", options.scope.common.full,
+                   "Run every workgroup, even of problems past the work budget");
+  command.add_option("--emit", options.emit, "Write bundles for tilecheck-run, and run nothing")
+      ->check(CLI::IsMember({"bundle"}));
+  command.add_option("--out", options.out, "The folder for findings and results")
+      ->capture_default_str()
+      ->each([&](const std::string &) { options.hasOut = true; });
+  command
+      .add_option("--shrink-steps", options.shrinkSteps, "Kernels to try in shrinking each finding")
+      ->check(CLI::Range(0, 1000000).description(""))
+      ->capture_default_str();
 }
 
-CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) { return command
-        .add_option_function<std::string>(
-            "--seed",
-            [&seed](const std::string &text) {
-              std::string_view rest = text;
-              seed = takeNumber<uint64_t>(rest).value_or(~uint64_t{0});
-              if (!rest.empty() || seed > uint64_t{1} << 53)
-                throw InputError(
-                    fmt::format("--seed: '{}' is not a whole number from 0 to 2^53", text));
-            },
-            help)
-        ->type_name("N");
-  }
+CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) {
+  return command
+      .add_option_function<std::string>(
+          "--seed",
+          [&seed](const std::string &text) {
+            std::string_view rest = text;
+            seed = takeNumber<uint64_t>(rest).value_or(~uint64_t{0});
+            if (!rest.empty() || seed > uint64_t{1} << 53)
+              throw InputError(
+                  fmt::format("--seed: '{}' is not a whole number from 0 to 2^53", text));
+          },
+          help)
+      ->type_name("N");
+}
 
-  const Scope &CommandLine::scope(Purpose purpose) {
-    Scope &scope = options.scope;
-    for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
-      dropRepeats(*names);
-    if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
-      options.caveat = "the Vulkan targets were left out: " + leftOut;
-    scope.validate(options.limits.seconds);
-    if (purpose == Purpose::Campaign)
-      checkDevices(scope);
-    return scope;
-  }
+const Scope &CommandLine::scope(Purpose purpose) {
+  Scope &scope = options.scope;
+  for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
+    dropRepeats(*names);
+  if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
+    options.caveat = "the Vulkan targets were left out: " + leftOut;
+  scope.validate(options.limits.seconds);
+  if (purpose == Purpose::Campaign)
+    checkDevices(scope);
+  return scope;
+}
 
-  const RunOptions &CommandLine::oneChoice(bool isForSpirv) {
-    Scope &given = options.scope;
-    auto isForVulkan = [](const std::string &path) {
-      return backendOf(pathNamed(path)) == Backend::Spirv;
-    };
-    if (given.targets.empty())
-      given.targets = {isForSpirv ||
-                               std::ranges::any_of(given.paths, isForVulkan)
-                           ? "vulkan"
-                           : "gfx942"};
-    if (given.paths.empty())
-      for (Path path : preferredPaths(optionsFrom(given.common.settings)))
-        given.paths.emplace_back(toString(path));
-    scope(Purpose::Compiling);
-return options;
-  }
+const RunOptions &CommandLine::oneChoice(bool isForSpirv) {
+  Scope &given = options.scope;
+  auto isForVulkan = [](const std::string &path) {
+    return backendOf(pathNamed(path)) == Backend::Spirv;
+  };
+  if (given.targets.empty())
+    given.targets = {isForSpirv || std::ranges::any_of(given.paths, isForVulkan) ? "vulkan"
+                                                                                 : "gfx942"};
+  if (given.paths.empty())
+    for (Path path : preferredPaths(optionsFrom(given.common.settings)))
+      given.paths.emplace_back(toString(path));
+  scope(Purpose::Compiling);
+  return options;
+}
 
-  const RunOptions &CommandLine::runOptions(Purpose purpose) {
-    Request &common = options.scope.common;
-    if (common.subject == "iree")
-      common.ireeBin = iree::findFolder(common.ireeBin);
-    options.scope.isForGpus = !options.emit.empty();
-    scope(options.emit.empty() ? purpose : Purpose::Compiling);
-    return options;
-  }
+const RunOptions &CommandLine::runOptions(Purpose purpose) {
+  Request &common = options.scope.common;
+  if (common.subject == "iree")
+    common.ireeBin = iree::findFolder(common.ireeBin);
+  options.scope.isForGpus = !options.emit.empty();
+  scope(options.emit.empty() ? purpose : Purpose::Compiling);
+  return options;
+}
 
 } // namespace tilecheck::cli

@@ -16,7 +16,7 @@ public:
 
   void addJson(CLI::App &command);
   /// Of how inputs are read, and of targets, paths and settings.
-void addChoiceFlags(CLI::App &command, const std::string &defaultTargets);
+  void addChoiceFlags(CLI::App &command, const std::string &defaultTargets);
   void addFaultFlag(CLI::App &command);
   /// All three, and those of the subject, the device and the workers.
   void addKernelFlags(CLI::App &command, const std::string &defaultTargets);
@@ -33,7 +33,8 @@ private:
   void addSubjectFlags(CLI::App &command);
   const Scope &scope(Purpose purpose);
 
-  CLI::App app{"Finds wrong GPU code for matmuls and convolutions, with or without a GPU.", "tilecheck"};
+  CLI::App app{"Finds wrong GPU code for matmuls and convolutions, with or without a GPU.",
+               "tilecheck"};
   std::map<const CLI::App *, std::function<ExitCode()>> actions;
 };
 

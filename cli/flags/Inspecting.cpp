@@ -6,18 +6,27 @@ namespace {
 
 void addExplain(CommandLine &line) {
   auto input = std::make_shared<std::string>();
-  CLI::App &command = line.addCommand("explain", "Show the config chosen, and why other paths declined", [&line, input] { return explain(*input, line.oneChoice()); });
-  command.add_option("INPUT", *input, "A file or a folder of problems, or a problem's text")->required();
+  CLI::App &command =
+      line.addCommand("explain", "Show the config chosen, and why other paths declined",
+                      [&line, input] { return explain(*input, line.oneChoice()); });
+  command.add_option("INPUT", *input, "A file or a folder of problems, or a problem's text")
+      ->required();
   line.addChoiceFlags(command, "gfx942");
   line.addJson(command);
 }
 
 void addCompile(CommandLine &line) {
   auto request = std::make_shared<CompileRequest>();
-  CLI::App &command = line.addCommand("compile", "Compile one problem on the first path that applies", [&line, request] { return compile(*request, line.oneChoice(request->emit == "spirv")); });
-  command.add_option("INPUT", request->input, "A file with one problem, or a problem's text")->required();
-  command.add_option("--emit", request->emit, "What to write")->check(CLI::IsMember({"mlir", "llvm", "asm", "hsaco", "spirv", "bundle"}))->capture_default_str();
-  command.add_option("--after", request->afterPass, "With --emit mlir: the IR after this pass, or after 'import'");
+  CLI::App &command = line.addCommand(
+      "compile", "Compile one problem on the first path that applies",
+      [&line, request] { return compile(*request, line.oneChoice(request->emit == "spirv")); });
+  command.add_option("INPUT", request->input, "A file with one problem, or a problem's text")
+      ->required();
+  command.add_option("--emit", request->emit, "What to write")
+      ->check(CLI::IsMember({"mlir", "llvm", "asm", "hsaco", "spirv", "bundle"}))
+      ->capture_default_str();
+  command.add_option("--after", request->afterPass,
+                     "With --emit mlir: the IR after this pass, or after 'import'");
   command.add_option("-o,--output", request->output, "The file to write (default standard output)");
   line.addChoiceFlags(command, "gfx942");
   line.addFaultFlag(command);
@@ -26,16 +35,23 @@ void addCompile(CommandLine &line) {
 void addList(CommandLine &line) {
   auto what = std::make_shared<std::string>();
   std::string &subject = line.options.scope.common.subject;
-  CLI::App &command = line.addCommand("list", "List targets, paths, intrinsics or faults", [&, what] { return list(*what, subject, line.options.json); });
-  command.add_option("WHAT", *what)->check(CLI::IsMember({"targets", "paths", "intrinsics", "faults"}))->required();
+  CLI::App &command =
+      line.addCommand("list", "List targets, paths, intrinsics or faults",
+                      [&, what] { return list(*what, subject, line.options.json); });
+  command.add_option("WHAT", *what)
+      ->check(CLI::IsMember({"targets", "paths", "intrinsics", "faults"}))
+      ->required();
   command.add_option("--subject", subject, "Whose paths to list")->capture_default_str();
   line.addJson(command);
 }
 
 void addDoctor(CommandLine &line) {
   std::string &folder = line.options.scope.common.ireeBin;
-  CLI::App &command = line.addCommand("doctor", "Show what works on this machine, and how to mend the rest", [&] { return doctor(folder, line.options.json); });
-  addIreeFolderFlag(command, "--iree-bin", folder, "The folder of iree-compile and iree-run-module (default from the PATH)");
+  CLI::App &command =
+      line.addCommand("doctor", "Show what works on this machine, and how to mend the rest",
+                      [&] { return doctor(folder, line.options.json); });
+  addIreeFolderFlag(command, "--iree-bin", folder,
+                    "The folder of iree-compile and iree-run-module (default from the PATH)");
   line.addJson(command);
 }
 

@@ -114,7 +114,9 @@ Bundle bundleFrom(const Json &json, std::span<const std::byte> code) {
 
 std::string writeBundle(const Bundle &bundle) {
   const Kernel &kernel = bundle.kernel;
-  Json json{{"record", ResultRecord{.request = bundle.request, .config = bundle.config, .resources = bundle.resources}},
+  Json json{{"record", ResultRecord{.request = bundle.request,
+                                    .config = bundle.config,
+                                    .resources = bundle.resources}},
             {"architecture", kernel.architecture},
             {"matrix_unit", kernel.usesMatrixUnit},
             {"subgroup_size", kernel.subgroupSize},

@@ -21,7 +21,7 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("device_name", record.deviceName);
   visit("wave_instructions", record.waveInstructions);
   visit("resources", record.resources);
-visit("source", record.request.source);
+  visit("source", record.request.source);
   visit("vulkan_limits", record.request.vulkanLimits);
   visit("bundle", record.request.bundle);
   visit("set", record.request.settings);

@@ -70,8 +70,8 @@ struct ResultRecord {
   /// The GPU and its driver, unless it ran on the emulator.
   std::string deviceName;
   double termsCovered = 1;
-  /// For AMD code of the built-in compiler, the most that any launch takes: "vgprs", "sgprs", "spills"
-  /// and "shared_bytes". For SPIR-V, only the last.
+  /// For AMD code of the built-in compiler, the most that any launch takes: "vgprs", "sgprs",
+  /// "spills" and "shared_bytes". For SPIR-V, only the last.
   std::map<std::string, int64_t> resources;
   /// In the first run.
   uint64_t waveInstructions = 0;

@@ -59,7 +59,7 @@ private:
     context.global.history.checked = options.checked;
     const std::vector<const OutputMemory *> outputs = mapBuffers(context, makeInput);
     RunOutcome &outcome = context.outcome;
-poison(outcome.poison);
+    poison(outcome.poison);
     for (const Launch &launch : launches) {
       const auto kernel = std::ranges::find(object.kernels, launch.entry, &KernelInfo::name);
       if (kernel == object.kernels.end())

@@ -27,8 +27,8 @@ struct Needs {
   /// The sum over all its shared variables, and the most threads of any entry point.
   uint64_t sharedBytes = 0, threads = 0;
 
-/// Whether its threads work together in subgroups, whose size then matters.
-bool usesSubgroups() const;
+  /// Whether its threads work together in subgroups, whose size then matters.
+  bool usesSubgroups() const;
 };
 
 /// Throws DeviceStop if `code` is not a sequence of SPIR-V instructions.

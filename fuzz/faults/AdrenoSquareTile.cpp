@@ -26,7 +26,7 @@ void takeSquare(const Problem &problem, const Target &target, Config &config) {
 void dropPartialTiles(linalg::GenericOp op) {
   auto function = op->getParentOfType<func::FuncOp>();
   const auto threads = function->getAttrOfType<DenseI64ArrayAttr>(workgroupSizeName);
-  if (!configOf(op) || !threads || threads[2] == 1 || op.getNumReductionLoops() < 2)
+  if (!configOf(op) || !threads || threads[2] == 1)
     return;
   function.walk([&](ScatterOp scatter) {
     OpBuilder builder(scatter);

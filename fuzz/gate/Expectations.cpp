@@ -54,7 +54,8 @@ private:
     if (first != magic)
       throw InputError(fmt::format("the file must begin with '{} {}'", magic, version));
     if (rest != version)
-      throw InputError(fmt::format("it has format version {}, and this tilecheck reads version {}", printable(rest), version));
+      throw InputError(fmt::format("it has format version {}, and this tilecheck reads version {}",
+                                   printable(rest), version));
   }
 
   void readKernel(std::string_view target, std::string_view line) {
@@ -64,7 +65,8 @@ private:
       throw InputError("expected 'problem TEXT', or under one 'TARGET PATH VERDICT'");
     if (outcome != "compiled")
       verdictNamed(outcome);
-    const auto [entry, isNew] = expectations.try_emplace({problem, place}, outcome, std::string(trimmed(line)));
+    const auto [entry, isNew] =
+        expectations.try_emplace({problem, place}, outcome, std::string(trimmed(line)));
     if (!isNew)
       throw InputError(fmt::format("{} is listed twice for this problem", printable(place)));
     last = &entry->second;
@@ -80,7 +82,8 @@ private:
 bool Expectation::isFailure() const { return !isSuccess() && isFinding(verdictNamed(outcome)); }
 
 Expectation expectationOf(const ResultRecord &record, bool withDetails) {
-  Expectation expectation{std::string(record.reason == onlyCompiled ? "compiled" : toString(record.verdict))};
+  Expectation expectation{
+      std::string(record.reason == onlyCompiled ? "compiled" : toString(record.verdict))};
   if (!expectation.isSuccess())
     expectation.reason = oneLine(record.reason);
   if (!withDetails)
@@ -88,19 +91,24 @@ Expectation expectationOf(const ResultRecord &record, bool withDetails) {
   for (const auto &[name, value] : record.resources)
     expectation.details += fmt::format("{}={} ", name, value);
   // Ours begins with its path.
-  expectation.details = oneLine(expectation.details + record.config.substr(isExternal(record.request) ? 0 : record.config.find(' ') + 1));
+  expectation.details =
+      oneLine(expectation.details +
+              record.config.substr(isExternal(record.request) ? 0 : record.config.find(' ') + 1));
   return expectation;
 }
 
 std::string writeExpectations(const Expectations &expectations) {
-  std::string text = fmt::format("{} {}\n# `tilecheck gate --update` rewrites this file. It keeps the reasons, which are yours to edit.\n", magic, version);
+  std::string text = fmt::format("{} {}\n# `tilecheck gate --update` rewrites this file. It keeps "
+                                 "the reasons, which are yours to edit.\n",
+                                 magic, version);
   std::string_view previous;
   for (const auto &[kernel, expectation] : expectations) {
     if (expectation.outcome == "declined")
       continue;
     if (std::exchange(previous, kernel.first) != kernel.first)
       text += fmt::format("\nproblem {}\n", kernel.first);
-    text += fmt::format("  {} {}{}{}\n", kernel.second, expectation.outcome, expectation.details.empty() ? "" : " ", expectation.details);
+    text += fmt::format("  {} {}{}{}\n", kernel.second, expectation.outcome,
+                        expectation.details.empty() ? "" : " ", expectation.details);
     if (!expectation.reason.empty())
       text += fmt::format("    because {}\n", expectation.reason);
   }
@@ -123,7 +131,8 @@ Expectations readExpectations(std::string_view text, std::string_view fileName) 
 
 Change changeBetween(const Expectation &expected, const Expectation &actual) {
   if (expected.outcome == actual.outcome)
-    return expected.details == actual.details || actual.outcome == "declined" ? Change::None : Change::Details;
+    return expected.details == actual.details || actual.outcome == "declined" ? Change::None
+                                                                              : Change::Details;
   if (actual.isFailure())
     return Change::NewFailure;
   if (expected.isFailure() && actual.isSuccess())

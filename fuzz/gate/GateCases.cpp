@@ -15,10 +15,13 @@ constexpr double maxQuickMultiplyAdds = 0x1p24;
 /// A sample cannot stop inside a workgroup, so its time grows with the sum's length.
 constexpr int64_t maxQuickTerms = 1 << 12;
 
-bool isQuick(const Request &request) { return parseProblem(request.problem).multiplyAdds() <= maxQuickMultiplyAdds; }
+bool isQuick(const Request &request) {
+  return parseProblem(request.problem).multiplyAdds() <= maxQuickMultiplyAdds;
+}
 
 bool applies(const Request &request, const Problem &problem) {
-  return std::holds_alternative<Config>(chooseConfig(problem, targetOf(request), pathNamed(request.path), optionsFrom(request.settings)));
+  return std::holds_alternative<Config>(chooseConfig(
+      problem, targetOf(request), pathNamed(request.path), optionsFrom(request.settings)));
 }
 
 void addWitnesses(const Scope &scope, const std::string &file, std::vector<GateCase> &cases) {
@@ -27,20 +30,25 @@ void addWitnesses(const Scope &scope, const std::string &file, std::vector<GateC
     Request request = Json::parse(line).get<ResultRecord>().request;
     request.source = "the witness of " + request.faults.at(0);
     request.faults = scope.common.faults;
-    request.settings.insert(request.settings.end(), scope.common.settings.begin(), scope.common.settings.end());
-    if (std::ranges::count(scope.targets, request.target) && std::ranges::count(scope.paths, request.path))
+    request.settings.insert(request.settings.end(), scope.common.settings.begin(),
+                            scope.common.settings.end());
+    if (std::ranges::count(scope.targets, request.target) &&
+        std::ranges::count(scope.paths, request.path))
       cases.push_back({request});
   }
 }
 
-/// Of a large problem, one kernel runs: on a target that goes by the problem, the first that applies.
+/// Of a large problem, one kernel runs: on a target that goes by the problem, the first that
+/// applies.
 void addProblem(const Scope &scope, const SourcedProblem &each, std::vector<GateCase> &cases) {
   const std::string &target = scope.targets[each.problem.reductionSize() % scope.targets.size()];
   bool mayRunLarge = each.problem.reductionSize() <= maxQuickTerms;
   const std::vector<Request> requests = requestsFor(scope, each);
   const bool prefersTarget = targetNamed(target).backend() == Backend::Amdgpu;
   for (const Request &request : requests) {
-    const bool isChosen = mayRunLarge && canSample(request) && (request.target == target || !prefersTarget) && applies(request, each.problem);
+    const bool isChosen = mayRunLarge && canSample(request) &&
+                          (request.target == target || !prefersTarget) &&
+                          applies(request, each.problem);
     mayRunLarge &= !isChosen;
     cases.push_back({request, /*isFromSuite=*/true, isChosen || isQuick(request)});
   }
@@ -67,7 +75,9 @@ std::vector<GateCase> gateCases(const Scope &scope, const GatePlan &plan) {
       cases.push_back({*request});
   }
   std::set<std::string> seen;
-  std::erase_if(cases, [&](const GateCase &each) { return !seen.insert(each.request.problem + '\n' + placeOf(each.request)).second; });
+  std::erase_if(cases, [&](const GateCase &each) {
+    return !seen.insert(each.request.problem + '\n' + placeOf(each.request)).second;
+  });
   return cases;
 }
 

@@ -10,12 +10,16 @@ namespace {
 
 using enum ElementType;
 
-int anyLoop(const Problem &problem) { return static_cast<int>(between(0, problem.loopCount() - 1)); }
+int anyLoop(const Problem &problem) {
+  return static_cast<int>(between(0, problem.loopCount() - 1));
+}
 
 void nudgeSize(Problem &problem) {
   const int loop = anyLoop(problem);
   const int64_t size = problem.loops[loop].size;
-  resize(problem, loop, std::max<int64_t>(1, oneOf({size - 1, size + 1, size + oneOf({-2, 2, 3, 8}), size / 2, 2 * size, awkwardSize(size)})));
+  resize(problem, loop,
+         std::max<int64_t>(1, oneOf({size - 1, size + 1, size + oneOf({-2, 2, 3, 8}), size / 2,
+                                     2 * size, awkwardSize(size)})));
 }
 
 void changeTypes(Problem &problem) {
@@ -28,7 +32,8 @@ void changeLayout(Problem &problem) {
   dropOuterShapes(problem);
   auto rotate = [](auto &dimensions) {
     if (dimensions.size() > 1)
-      std::rotate(dimensions.begin() + (dimensions.size() > 2), dimensions.end() - 1, dimensions.end());
+      std::rotate(dimensions.begin() + (dimensions.size() > 2), dimensions.end() - 1,
+                  dimensions.end());
   };
   if (chance(33))
     rotate(problem.result);
@@ -57,7 +62,8 @@ void flipDynamic(Problem &problem) {
 
 Problem drawMutant(const Problem &original) {
   Problem problem = original;
-  constexpr std::array edits{nudgeSize, nudgeSize, nudgeSize, nudgeSize, changeTypes, changeLayout, changeWindow, flipDynamic};
+  constexpr std::array edits{nudgeSize,   nudgeSize,    nudgeSize,    nudgeSize,
+                             changeTypes, changeLayout, changeWindow, flipDynamic};
   for (int64_t left = between(1, 3); left > 0 || problem == original; --left) {
     Problem edited = problem;
     edits[between(0, edits.size() - 1)](edited);

@@ -214,7 +214,7 @@ Problem generateProblem(uint64_t seed, int64_t index, const Aim &aim, int attemp
 }
 
 Problem mutateProblem(uint64_t seed, int64_t index, const Problem &original) {
- return generate::drawWith(seed, index, [original] { return generate::drawMutant(original); });
+  return generate::drawWith(seed, index, [original] { return generate::drawMutant(original); });
 }
 
 } // namespace tilecheck

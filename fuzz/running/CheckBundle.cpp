@@ -23,7 +23,7 @@ CheckOutcome checkBundle(const Request &request, const CheckOptions &options) {
   const Bundle bundle = readBundleFile(request.bundle);
   CheckOutcome outcome{{bundle.request, bundle.config}};
   outcome.record.request.bundle = request.bundle;
-outcome.record.resources = bundle.resources;
+  outcome.record.resources = bundle.resources;
   options.onStage(Stage::Harness, outcome.record);
   const std::unique_ptr<Device> device = makeGpu(request.device);
   const auto loaded = loadOn(*device, bundle.kernel);

@@ -105,7 +105,9 @@ private:
     return event;
   }
 
-  Tensor resultOf(const RunOutcome &run) const { return {problem.resultType(), problem.resultShape(), run.outputs.at(0)}; }
+  Tensor resultOf(const RunOutcome &run) const {
+    return {problem.resultType(), problem.resultShape(), run.outputs.at(0)};
+  }
 
   std::optional<CheckerEvent> runSample(LoadedKernel &kernel, const SampledTrial &trial,
                                         int round) {

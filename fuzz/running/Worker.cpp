@@ -45,15 +45,15 @@ constexpr double shareForPrograms = 0.9;
 Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int socket) {
   ResultRecord soFar = job.at("record");
   const Request request = soFar.request;
-const std::vector<char> folder = job.at("artifacts");
+  const std::vector<char> folder = job.at("artifacts");
   CheckOutcome outcome;
   try {
     outcome = work(request, {Artifacts(std::string(folder.begin(), folder.end())),
-                                   [&](Stage stage, const ResultRecord &record) {
-                                     soFar = record;
-                                     sendLine(socket, {{"record", record}, {"stage", stage}});
-                                   },
-                                   limits.seconds * shareForPrograms});
+                             [&](Stage stage, const ResultRecord &record) {
+                               soFar = record;
+                               sendLine(socket, {{"record", record}, {"stage", stage}});
+                             },
+                             limits.seconds * shareForPrograms});
   } catch (const std::bad_alloc &) {
     soFar.reason = fmt::format("it needs more than the {} MiB that a worker may use (--memory)",
                                limits.memoryBytes >> 20);
@@ -138,14 +138,17 @@ void Worker::send() {
   watch = {};
   // A path goes as bytes, since it need not be UTF-8.
   const std::string &folder = job.second.native();
-  sendLine(socket, {{"record", soFar}, {"artifacts", std::vector<char>(folder.begin(), folder.end())}});
+  sendLine(socket,
+           {{"record", soFar}, {"artifacts", std::vector<char>(folder.begin(), folder.end())}});
 }
 
 std::optional<CheckOutcome> Worker::giveUp(bool timedOut) {
   const std::string printed = startOfLog(log);
   const int status = stop();
   // Nothing that a compiler does raises these: that is a person, a scheduler, or a lack of memory.
-  const bool killed = !timedOut && WIFSIGNALED(status) && std::ranges::count(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, WTERMSIG(status)) > 0;
+  const bool killed =
+      !timedOut && WIFSIGNALED(status) &&
+      std::ranges::count(std::array{SIGKILL, SIGTERM, SIGINT, SIGHUP}, WTERMSIG(status)) > 0;
   // This process may be the next to go, and should then leave no false result behind.
   if (killed && !std::exchange(isSecondTry, true)) {
     send();

@@ -37,8 +37,8 @@ private:
   /// Returns the status that the child ended with.
   int stop();
   void send();
-/// Gives nothing if it tries again instead.
-std::optional<CheckOutcome> giveUp(bool timedOut);
+  /// Gives nothing if it tries again instead.
+  std::optional<CheckOutcome> giveUp(bool timedOut);
 
   Check work;
   WorkerLimits limits;
@@ -47,8 +47,8 @@ std::optional<CheckOutcome> giveUp(bool timedOut);
   /// A file in memory that holds what the child has printed on the kernel in hand.
   int log = -1;
   std::pair<Request, std::filesystem::path> job;
-bool isSecondTry = false;
-std::string received;
+  bool isSecondTry = false;
+  std::string received;
   Stopwatch watch, inStage;
   Stage stage = Stage::Harness;
   ResultRecord soFar;

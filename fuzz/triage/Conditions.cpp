@@ -14,13 +14,32 @@
 namespace tilecheck {
 namespace {
 
+Weight weightOf(const std::string &name) {
+  static const Conditions incidental{"several-outputs", "several-terms", "workgroups>=2",
+                                     "input=f32", "sum=f32"};
+  // `masks` and `dynamic` are not here: they mostly take away a bounds check that hid another bug.
+  static const Conditions telling{
+      "backwards",      "bank-padding",      "huge",         "init",
+      "inserted-zeros", "last-step-partial", "loose-extent", "low-opt-level",
+      "merged-loops",   "narrow-loads",      "offset",       "padded-result",
+      "parallel-tail",  "prefetch",          "reads-before", "reads-past",
+      "reduction-tail", "reshape",           "scales",       "split-k",
+      "stride",         "workgroups>=65536"};
+  if (incidental.contains(name))
+    return Weight::Incidental;
+  return telling.contains(name) || name.starts_with("step=") ? Weight::Telling : Weight::Broad;
+}
+
 class Survey {
 public:
-  explicit Survey(const ResultRecord &record) : record(record), problem(parseProblem(record.request.problem)) {}
+  explicit Survey(const ResultRecord &record)
+      : record(record), problem(parseProblem(record.request.problem)) {}
 
   std::vector<Condition> run() {
     const std::vector<TiledLoop> loops = tiledLoopsOf(record);
-    const std::optional<Config> config = isExternal(record.request) || record.config.empty() ? std::nullopt : std::optional(parseConfig(record.config));
+    const std::optional<Config> config = isExternal(record.request) || record.config.empty()
+                                             ? std::nullopt
+                                             : std::optional(parseConfig(record.config));
     if (config)
       addTuning(config->tuning);
     addSurroundings();
@@ -41,7 +60,7 @@ public:
 private:
   void addIf(bool holds, const std::string &name, const std::string &phrase) {
     if (holds && !std::ranges::count(found, name, &Condition::name))
-      found.push_back({name, phrase});
+      found.push_back({name, phrase, weightOf(name)});
   }
 
   void addTuning(const Tuning &tuning) {
@@ -49,14 +68,17 @@ private:
     addIf(tuning.splitK > 1, "split-k", "with the reduction split");
     addIf(tuning.bounds == Bounds::Mask, "masks", "with bounds=mask");
     addIf(tuning.bankPadding != 0, "bank-padding", "with bank padding");
-    addIf(tuning.loadWidth != Tuning{}.loadWidth, "narrow-loads", fmt::format("with load_width={}", tuning.loadWidth));
-    addIf(tuning.optLevel != Tuning{}.optLevel, "low-opt-level", fmt::format("with opt_level={}", tuning.optLevel));
+    addIf(tuning.loadWidth != Tuning{}.loadWidth, "narrow-loads",
+          fmt::format("with load_width={}", tuning.loadWidth));
+    addIf(tuning.optLevel != Tuning{}.optLevel, "low-opt-level",
+          fmt::format("with opt_level={}", tuning.optLevel));
   }
 
   void addSurroundings() {
     int64_t largest = formatOf(problem.resultType()).bytesOf(elementCount(problem.resultShape()));
     for (const NamedOperand &input : problem.inputs()) {
-      largest = std::max(largest, formatOf(input.operand->type).bytesOf(elementCount(input.operand->shape())));
+      largest = std::max(
+          largest, formatOf(input.operand->type).bytesOf(elementCount(input.operand->shape())));
       addIf(input.operand->outerShape.has_value(), "reshape", "with a reshape");
     }
     addIf(largest >= int64_t{1} << 31, "huge", "with a tensor of 2 GiB or more");
@@ -67,7 +89,8 @@ private:
     for (const ResultDimension &dimension : problem.result)
       addIf(dimension.padLow + dimension.padHigh > 0, "padded-result", "with a padded result");
     for (const EpilogueStep &step : problem.epilogue)
-      addIf(true, fmt::format("step={}", toString(step.kind)), fmt::format("with '{}' in the epilogue", toString(step.kind)));
+      addIf(true, fmt::format("step={}", toString(step.kind)),
+            fmt::format("with '{}' in the epilogue", toString(step.kind)));
     addIf(!problem.epilogue.empty(), "epilogue", "with an epilogue");
   }
 
@@ -76,8 +99,10 @@ private:
     addIf(dimension.zeroInsertion > 1, "inserted-zeros", "with inserted zeros");
     addIf(dimension.offset != 0, "offset", "with an offset in an index");
     addIf(low < 0, "reads-before", "when an index is negative");
-    addIf(high >= dimension.extent * dimension.zeroInsertion, "reads-past", "when an index is past the end");
-    addIf(dimension.extent != problem.tightExtent(dimension), "loose-extent", "when an extent is not the one that its index implies");
+    addIf(high >= dimension.extent * dimension.zeroInsertion, "reads-past",
+          "when an index is past the end");
+    addIf(dimension.extent != problem.tightExtent(dimension), "loose-extent",
+          "when an extent is not the one that its index implies");
     for (const IndexTerm &term : dimension.terms) {
       addIf(term.coefficient < 0, "backwards", "when an index runs backwards");
       addIf(std::abs(term.coefficient) > 1, "stride", "with a stride or a dilation");
@@ -89,25 +114,32 @@ private:
     int64_t workgroups = 1;
     for (const TiledLoop &loop : loops) {
       const int64_t tile = std::max<int64_t>(loop.tile, 1);
-      const std::string misfit = fmt::format("when {}={} is not a multiple of", loop.name, loop.size);
+      const std::string misfit =
+          fmt::format("when {}={} is not a multiple of", loop.name, loop.size);
       addIf(loop.members.size() > 1, "merged-loops", "with merged loops");
       if (loop.isReduction) {
         // What counts is that the code has a loop, and for a dynamic size it always has.
         const bool hasLoop = loop.size > tile || loop.isDynamic;
-        addIf(hasLoop && loop.size % tile != 0, "last-step-partial", fmt::format("{} the step of {} and is {}", misfit, tile, loop.isDynamic ? "dynamic" : "longer"));
-        addIf(loop.size % tile != 0, "reduction-tail", fmt::format("{} the step of {}", misfit, tile));
+        addIf(hasLoop && loop.size % tile != 0, "last-step-partial",
+              fmt::format("{} the step of {} and is {}", misfit, tile,
+                          loop.isDynamic ? "dynamic" : "longer"));
+        addIf(loop.size % tile != 0, "reduction-tail",
+              fmt::format("{} the step of {}", misfit, tile));
         addIf(hasLoop, "several-steps", "when the reduction has a loop of steps");
       } else {
-        addIf(loop.size % tile != 0, "parallel-tail", fmt::format("{} the tile of {}", misfit, tile));
+        addIf(loop.size % tile != 0, "parallel-tail",
+              fmt::format("{} the tile of {}", misfit, tile));
         workgroups *= ceilDiv(loop.size, tile);
       }
     }
     for (int64_t least : {65536, 8, 2})
-      addIf(workgroups >= least, fmt::format("workgroups>={}", least), fmt::format("with {} workgroups or more", least));
+      addIf(workgroups >= least, fmt::format("workgroups>={}", least),
+            fmt::format("with {} workgroups or more", least));
   }
 
   void addResources(const Config &config) {
-    addIf(elementCount(config.workgroupSize) > config.subgroupSize, "several-subgroups", "with several subgroups in a workgroup");
+    addIf(elementCount(config.workgroupSize) > config.subgroupSize, "several-subgroups",
+          "with several subgroups in a workgroup");
     addIf(config.intrinsic != nullptr, "intrinsic", "with an intrinsic");
     addIf(config.intrinsic == nullptr, "no-intrinsic", "without an intrinsic");
     addIf(!config.promote.empty(), "promotion", "with an input in shared memory");
@@ -115,9 +147,11 @@ private:
 
   /// IREE's names its pipelines, intrinsics and choices.
   void addForeignConfig() {
-    static const std::regex word(R"((?:^|; )([A-Z]\w+)|(promote_operands|padding_conv|padding|mma_kind)=)");
+    static const std::regex word(
+        R"((?:^|; )([A-Z]\w+)|(promote_operands|padding_conv|padding|mma_kind)=)");
     const std::string &config = record.config;
-    for (auto match = std::sregex_iterator(config.begin(), config.end(), word); match != std::sregex_iterator(); ++match) {
+    for (auto match = std::sregex_iterator(config.begin(), config.end(), word);
+         match != std::sregex_iterator(); ++match) {
       const std::string name = (*match)[(*match)[1].matched ? 1 : 2];
       addIf(true, "config=" + name, fmt::format("with {} in its config", name));
     }
@@ -129,8 +163,10 @@ private:
     for (const Operand *input : {&problem.lhs, &problem.rhs})
       addIf(formatOf(input->type).bits < 32, "narrow-input", "with an input of fewer than 32 bits");
     for (const Operand *input : {&problem.lhs, &problem.rhs})
-      addIf(true, fmt::format("input={}", toString(input->type)), fmt::format("with an input of {}", toString(input->type)));
-    addIf(true, fmt::format("sum={}", toString(problem.accumulator)), fmt::format("with sums in {}", toString(problem.accumulator)));
+      addIf(true, fmt::format("input={}", toString(input->type)),
+            fmt::format("with an input of {}", toString(input->type)));
+    addIf(true, fmt::format("sum={}", toString(problem.accumulator)),
+          fmt::format("with sums in {}", toString(problem.accumulator)));
   }
 
   void addShape() {
@@ -138,14 +174,16 @@ private:
       addIf(loop.size == 1 && isExternal(record.request), "unit-loop", "with a loop of size 1");
     addIf(!isContraction(problem), "convolution", "in a convolution");
     addIf(problem.reductionSize() > 1, "several-terms", "when a sum has several terms");
-    addIf(elementCount(problem.resultShape()) > 1, "several-outputs", "when the result has several elements");
+    addIf(elementCount(problem.resultShape()) > 1, "several-outputs",
+          "when the result has several elements");
   }
 
   void addPlace(const Intrinsic *intrinsic) {
     const Request &request = record.request;
     const std::string architecture(targetOf(request).architecture->name);
     if (intrinsic)
-      addIf(true, fmt::format("@intrinsic={}", intrinsic->name), fmt::format("with {}", intrinsic->name));
+      addIf(true, fmt::format("@intrinsic={}", intrinsic->name),
+            fmt::format("with {}", intrinsic->name));
     addIf(true, "@path=" + request.path, "on the path " + request.path);
     addIf(true, "@target=" + architecture, "on " + architecture);
     addIf(!record.deviceName.empty(), "@device=" + record.deviceName, "on " + record.deviceName);

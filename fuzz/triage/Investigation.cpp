@@ -19,7 +19,9 @@ Conditions metBy(const ResultRecord &record) { return namesOf(conditionsOf(recor
 class Investigation {
 public:
   Investigation(const ResultRecord &failure, const Investigator &investigator)
-      : investigator(investigator), finding{.original = failure, .shrunk = failure, .symptoms = {symptomOf(failure)}}, failures{failure} {}
+      : investigator(investigator),
+        finding{.original = failure, .shrunk = failure, .symptoms = {symptomOf(failure)}},
+        failures{failure} {}
 
   Finding run() {
     finding.investigated = investigator.maxSteps > 0;
@@ -43,7 +45,8 @@ private:
   }
 
   bool isSameFailure(const ResultRecord &record) const {
-    return isFinding(record.verdict) && finding.symptoms.contains(symptomOf(record)) && !investigator.belongsElsewhere(record);
+    return isFinding(record.verdict) && finding.symptoms.contains(symptomOf(record)) &&
+           !investigator.belongsElsewhere(record);
   }
 
   bool moveTo(const Request &request) {
@@ -83,7 +86,9 @@ private:
     // A smaller problem may need fewer settings, and with those it may shrink again.
     int steps = investigator.maxSteps;
     do {
-      const ShrinkOutcome outcome = shrinkProblem(parseProblem(finding.shrunk.request.problem), [&](const Problem &candidate) { return moveTo(with(candidate)); }, steps);
+      const ShrinkOutcome outcome = shrinkProblem(
+          parseProblem(finding.shrunk.request.problem),
+          [&](const Problem &candidate) { return moveTo(with(candidate)); }, steps);
       steps -= outcome.steps;
       finding.minimal = outcome.end == ShrinkEnd::Minimal;
     } while (steps > 0 && dropSettings());
@@ -104,9 +109,12 @@ private:
     const Problem problem = parseProblem(finding.shrunk.request.problem);
     // Shrinking never tries the next larger size that fits its tile.
     for (const TiledLoop &loop : tiledLoopsOf(finding.shrunk))
-      if (loop.members.size() == 1 && loop.tile > 0 && loop.size % loop.tile != 0 && problem.multiplyAdds() < 0x1p16) {
+      if (loop.members.size() == 1 && loop.tile > 0 && loop.size % loop.tile != 0 &&
+          problem.multiplyAdds() < 0x1p16) {
         Problem fitted = problem;
-        generate::resize(fitted, loop.members.front(), roundUp(loop.size, loop.tile) * (problem.loops[loop.members.front()].size / loop.size));
+        generate::resize(fitted, loop.members.front(),
+                         roundUp(loop.size, loop.tile) *
+                             (problem.loops[loop.members.front()].size / loop.size));
         note(resultOf(with(fitted)));
       }
     for (const Problem &simpler : generate::simplerProblems(problem))
@@ -122,7 +130,8 @@ private:
         requests.emplace_back(home).path = path.name;
     // A GPU has one architecture, and any command may take the target for whatever it likes.
     for (const std::string &target : architectureNames(backend))
-      if (target != targetOf(home).architecture->name && home.device != "hip" && home.subject != "command")
+      if (target != targetOf(home).architecture->name && home.device != "hip" &&
+          home.subject != "command")
         requests.emplace_back(home).target = target;
     for (const Request &request : requests) {
       const ResultRecord &record = finding.elsewhere.emplace_back(resultOf(request));
@@ -136,7 +145,9 @@ private:
     Evidence &evidence = finding.evidence = {namesOf(finding.conditions)};
     // With nothing known of the cause, only failures in the same place are taken to share it.
     if (!finding.investigated) {
-      std::erase_if(evidence.common, [](const std::string &name) { return !isPlace(name) || name.starts_with("@intrinsic"); });
+      std::erase_if(evidence.common, [](const std::string &name) {
+        return !isPlace(name) || name.starts_with("@intrinsic");
+      });
       for (const std::string &place : evidence.common)
         evidence.escapes.insert({place});
       return;
@@ -147,11 +158,15 @@ private:
           evidence.addPass(metBy(record));
     // One that does not fit had another cause, which shrinking has left behind.
     for (; !failures.empty(); failures.pop_back())
-      evidence.absorb({metBy(failures.back())});
+      if (const Evidence other{metBy(failures.back())}; evidence.agreesWith(other))
+        evidence.join(other);
     std::ranges::sort(finding.neighbours, {}, [&](const ResultRecord &each) {
       Conditions lacking;
-      std::ranges::set_difference(evidence.common, metBy(each), std::inserter(lacking, lacking.end()));
-      return std::tuple(lacking.empty(), lacking.size(), -parseProblem(each.request.problem).multiplyAdds(), each.request.problem, each.request.settings);
+      std::ranges::set_difference(evidence.common, metBy(each),
+                                  std::inserter(lacking, lacking.end()));
+      return std::tuple(lacking.empty(), lacking.size(),
+                        -parseProblem(each.request.problem).multiplyAdds(), each.request.problem,
+                        each.request.settings);
     });
   }
 
@@ -164,6 +179,8 @@ private:
 
 } // namespace
 
-Finding investigate(const ResultRecord &failure, const Investigator &investigator) { return Investigation(failure, investigator).run(); }
+Finding investigate(const ResultRecord &failure, const Investigator &investigator) {
+  return Investigation(failure, investigator).run();
+}
 
 } // namespace tilecheck

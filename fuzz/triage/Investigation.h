@@ -1,5 +1,5 @@
-// From one failure to what it needs: shrink its settings and its problem, try the neighbours of what
-// is left, and try that on other paths and targets. No GPU or compiler is in sight here.
+// From one failure to what it needs: shrink its settings and its problem, try the neighbours of
+// what is left, and try that on other paths and targets. No GPU or compiler is in sight here.
 #pragma once
 
 #include "reports/Finding.h"

@@ -8,7 +8,7 @@
 namespace tilecheck {
 
 std::vector<TiledLoop> tiledLoopsOf(const ResultRecord &record) {
-  if (isExternal(record.request) || record.config.empty() || record.verdict == Verdict::BadConfig)
+  if (isExternal(record.request) || record.config.empty())
     return {};
   const Config given = parseConfig(record.config);
   const Problem problem = sliceOf(parseProblem(record.request.problem), given.tuning.splitK);
@@ -21,7 +21,10 @@ std::vector<TiledLoop> tiledLoopsOf(const ResultRecord &record) {
     for (int member : config.loopNest[loop])
       name += (name.empty() ? "" : "*") + problem.loops[member].name;
     const bool isReduction = nest[loop].isReduction();
-    loops.push_back({config.loopNest[loop], name, isReduction, nest[loop].dynamic, nest[loop].size, isReduction ? config.reduction.at(loop) * units[loop] : config.workgroup.at(loop), units[loop]});
+    loops.push_back(
+        {config.loopNest[loop], name, isReduction, nest[loop].dynamic, nest[loop].size,
+         isReduction ? config.reduction.at(loop) * units[loop] : config.workgroup.at(loop),
+         units[loop]});
   }
   return loops;
 }

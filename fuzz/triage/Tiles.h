@@ -11,11 +11,12 @@ struct TiledLoop {
   std::vector<int> members;
   std::string name;
   bool isReduction, isDynamic;
-  /// Elements in all (of one slice, if the reduction is split), in a tile or a step, and in an intrinsic.
+  /// Elements in all (of one slice, if the reduction is split), in a tile or a step, and in an
+  /// intrinsic.
   int64_t size, tile, unit;
 };
 
-/// Empty for other subjects, and for a config that the verifier refuses outright.
+/// Empty for other subjects.
 std::vector<TiledLoop> tiledLoopsOf(const ResultRecord &record);
 
 } // namespace tilecheck

@@ -15,7 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Every 64th, 256th, 1,024th and so on is shrunk all the same, in case a second bug hides there.
-bool isSpotCheck(uint64_t hits) { return hits >= 64 && std::has_single_bit(hits) && std::countr_zero(hits) % 2 == 0; }
+bool isSpotCheck(uint64_t hits) {
+  return hits >= 64 && std::has_single_bit(hits) && std::countr_zero(hits) % 2 == 0;
+}
 
 std::optional<ErrorMap> takeMap(const fs::path &folder, const ResultRecord &record) {
   if (!fs::exists(folder / mapFileName))
@@ -25,7 +27,8 @@ std::optional<ErrorMap> takeMap(const fs::path &folder, const ResultRecord &reco
   for (const TiledLoop &loop : tiledLoopsOf(record))
     for (MapAxis *axis : {&map.rows, &map.columns})
       if (loop.members.front() == axis->loop)
-        std::tie(axis->workgroupTile, axis->intrinsicTile) = std::pair(loop.tile, loop.unit > 1 ? loop.unit : 0);
+        std::tie(axis->workgroupTile, axis->intrinsicTile) =
+            std::pair(loop.tile, loop.unit > 1 ? loop.unit : 0);
   return map;
 }
 
@@ -51,7 +54,9 @@ std::optional<bool> Triage::stillFails(const Finding &finding, const Request &su
 
 Triage::Known *Triage::explanationOf(const ResultRecord &failure) {
   const Conditions met = namesOf(conditionsOf(failure));
-  const auto found = std::ranges::find_if(known, [&](const Known &each) { return !each.isFixed && each.finding.explains(failure, met); });
+  const auto found = std::ranges::find_if(known, [&](const Known &each) {
+    return !each.isFixed && each.finding.explains(failure, met);
+  });
   return found == known.end() ? nullptr : &*found;
 }
 
@@ -64,14 +69,18 @@ const Finding *Triage::recognise(const ResultRecord &failure) {
 
 const Finding &Triage::investigate(const ResultRecord &failure) {
   const bool isExplained = explanationOf(failure) != nullptr;
-  Finding found = tilecheck::investigate(failure, {[&](const Request &request) { return worker.check(request).record; },
-                                                   [&](const ResultRecord &other) { return !isExplained && explanationOf(other); }, maxShrinkSteps});
+  Finding found = tilecheck::investigate(
+      failure, {[&](const Request &request) { return worker.check(request).record; },
+                [&](const ResultRecord &other) { return !isExplained && explanationOf(other); },
+                maxShrinkSteps});
   found.id = idFor(found);
   auto same = std::ranges::find(known, found.id, [](const Known &each) { return each.finding.id; });
   // Those that are open come first, lest a new case of one be taken for the return of another.
   for (bool isFixed : {false, true})
     if (same == known.end())
-      same = std::ranges::find_if(known, [&](const Known &each) { return each.isFixed == isFixed && Finding(each.finding).absorb(found); });
+      same = std::ranges::find_if(known, [&](const Known &each) {
+        return each.isFixed == isFixed && each.finding.isSameBugAs(found);
+      });
   Known &home = same == known.end() ? known.emplace_back(found, /*isFixed=*/true) : *same;
   home.hits += !isExplained;
   if (!std::exchange(home.isFixed, false)) {
@@ -89,7 +98,8 @@ void Triage::leaveFiles(Finding &finding) {
   const std::string symptom = symptomOf(finding.shrunk);
   finding.replay = folder.replayCommand(finding.id);
   // Of the first kernel only the map is kept. Its files go first, and the shrunk one's stay.
-  if (finding.original.request.problem != finding.shrunk.request.problem && isWrongCode(finding.original) && !finding.original.sampled) {
+  if (finding.original.request.problem != finding.shrunk.request.problem &&
+      isWrongCode(finding.original) && !finding.original.sampled) {
     const fs::path scratch = files / "original";
     finding.originalMap = takeMap(scratch, worker.check(finding.original.request, scratch).record);
     fs::remove_all(scratch);

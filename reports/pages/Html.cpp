@@ -12,7 +12,9 @@ namespace {
 
 constexpr size_t mostNeighboursShown = 8;
 
-std::string code(std::string_view text) { return text.empty() ? "" : "<code>" + escapeMarkup(text) + "</code>"; }
+std::string code(std::string_view text) {
+  return text.empty() ? "" : "<code>" + escapeMarkup(text) + "</code>";
+}
 
 /// `html` is markup already. A row with none is left out.
 std::string row(std::string_view name, const std::string &html) {
@@ -21,22 +23,32 @@ std::string row(std::string_view name, const std::string &html) {
 
 std::string kernelOf(const ResultRecord &record) {
   const Request &request = record.request;
-  return code(request.problem) + (request.settings.empty() ? "" : " with " + code(fmt::format("{}", fmt::join(request.settings, ","))));
+  return code(request.problem) +
+         (request.settings.empty()
+              ? ""
+              : " with " + code(fmt::format("{}", fmt::join(request.settings, ","))));
 }
 
 std::string decisionOf(const Decision &decision) {
-  const bool isLink = decision.issue.starts_with("https://") || decision.issue.starts_with("http://");
+  const bool isLink =
+      decision.issue.starts_with("https://") || decision.issue.starts_with("http://");
   const std::string issue = escapeMarkup(decision.issue);
-  return (isLink ? fmt::format(R"(<a href="{0}">{0}</a>)", issue) : issue) + (decision.duplicateOf.empty() ? "" : " duplicate of " + code(decision.duplicateOf));
+  return (isLink ? fmt::format(R"(<a href="{0}">{0}</a>)", issue) : issue) +
+         (decision.duplicateOf.empty() ? "" : " duplicate of " + code(decision.duplicateOf));
 }
 
 std::string siteOf(const std::optional<EventSite> &site, std::string_view title) {
   if (!site)
     return "";
-  std::string html = fmt::format("<div><h4>{}: workgroup {}, wave {}{}{}</h4><pre>", title, fmt::join(site->workgroup, ","), site->wave, site->lane ? fmt::format(", lane {}", *site->lane) : "",
-                                 site->memory.empty() ? "" : fmt::format(", byte {} of {}", site->address, escapeMarkup(site->memory)));
+  std::string html = fmt::format(
+      "<div><h4>{}: workgroup {}, wave {}{}{}</h4><pre>", title, fmt::join(site->workgroup, ","),
+      site->wave, site->lane ? fmt::format(", lane {}", *site->lane) : "",
+      site->memory.empty()
+          ? ""
+          : fmt::format(", byte {} of {}", site->address, escapeMarkup(site->memory)));
   for (const std::string &line : site->disassembly)
-    html += line.starts_with('>') ? "<mark>" + escapeMarkup(line) + "</mark>\n" : escapeMarkup(line) + '\n';
+    html += line.starts_with('>') ? "<mark>" + escapeMarkup(line) + "</mark>\n"
+                                  : escapeMarkup(line) + '\n';
   return html + "</pre></div>";
 }
 
@@ -44,15 +56,29 @@ std::string factsOf(const TrackedFinding &tracked) {
   const Finding &finding = tracked.finding;
   const ResultRecord &shrunk = finding.shrunk;
   std::string neighbours;
-  for (const ResultRecord &each : std::span(finding.neighbours).first(std::min(finding.neighbours.size(), mostNeighboursShown)))
+  for (const ResultRecord &each :
+       std::span(finding.neighbours)
+           .first(std::min(finding.neighbours.size(), mostNeighboursShown)))
     neighbours += kernelOf(each) + "<br>";
-  return "<dl>" + row("Problem", kernelOf(shrunk) + (finding.minimal ? "" : " (not fully shrunk)") + (finding.reproduced ? "" : " (it did not fail again)")) +
-         row("Ran on", escapeMarkup(fmt::format("{} {}, by {} {}, on {}", shrunk.request.target, shrunk.request.path, shrunk.request.subject, shrunk.subjectVersion, shrunk.deviceName.empty() ? shrunk.request.device : shrunk.deviceName))) +
+  return "<dl>" +
+         row("Problem", kernelOf(shrunk) + (finding.minimal ? "" : " (not fully shrunk)") +
+                            (finding.reproduced ? "" : " (it did not fail again)")) +
+         row("Ran on",
+             escapeMarkup(fmt::format(
+                 "{} {}, by {} {}, on {}", shrunk.request.target, shrunk.request.path,
+                 shrunk.request.subject, shrunk.subjectVersion,
+                 shrunk.deviceName.empty() ? shrunk.request.device : shrunk.deviceName))) +
          row("Config", code(shrunk.config)) + row("Passes nearby", neighbours) +
-         row("Passes on", escapeMarkup(placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }))) +
+         row("Passes on",
+             escapeMarkup(placesOf(finding.elsewhere,
+                                   [](Verdict verdict) { return verdict == Verdict::Pass; }))) +
          row("Fails on", escapeMarkup(placesOf(finding.elsewhere, isFinding))) +
-         row("First seen", kernelOf(finding.original) + escapeMarkup(fmt::format(" in {}, run {}", finding.original.request.source, tracked.sightings.front().run))) +
-         row("Decision", decisionOf(tracked.decision)) + row("Replay", code(finding.replay)) + "</dl>";
+         row("First seen",
+             kernelOf(finding.original) +
+                 escapeMarkup(fmt::format(" in {}, run {}", finding.original.request.source,
+                                          tracked.sightings.front().run))) +
+         row("Decision", decisionOf(tracked.decision)) + row("Replay", code(finding.replay)) +
+         "</dl>";
 }
 
 std::string article(const TrackedFinding &tracked) {
@@ -63,41 +89,57 @@ std::string article(const TrackedFinding &tracked) {
     maps += mapFigure(*finding.originalMap, "As first seen");
   if (finding.shrunkMap)
     maps += mapFigure(*finding.shrunkMap, "Shrunk");
-  return fmt::format(R"(<details class="finding" data-status="{0}" data-verdict="{1}"{2}><summary><span class="badge {0}">{0}</span> <b>{3}</b> {4} <small>{5} kernels</small></summary>)"
-                     R"(<div class="beside">{6}<div class="maps">{7}</div></div><div class="beside checker"><div><h4>{8}</h4><p>{9}</p></div>{10}{11}</div></details>)" "\n",
-                     toString(tracked.status()), toString(shrunk.verdict), needsAttention(tracked.status()) ? " open" : "", escapeMarkup(finding.id), escapeMarkup(finding.whatMatters()), tracked.hits(),
-                     factsOf(tracked), maps, shrunk.checker.empty() ? "Reason" : "Checker " + escapeMarkup(shrunk.checker), escapeMarkup(shrunk.reason), siteOf(shrunk.site, "At"), siteOf(shrunk.otherSite, "From"));
+  return fmt::format(
+      R"(<details class="finding" data-status="{0}" data-verdict="{1}"{2}><summary><span class="badge {0}">{0}</span> <b>{3}</b> {4} <small>{5} kernels</small></summary>)"
+      R"(<div class="beside">{6}<div class="maps">{7}</div></div><div class="beside checker"><div><h4>{8}</h4><p>{9}</p></div>{10}{11}</div></details>)"
+      "\n",
+      toString(tracked.status()), toString(shrunk.verdict),
+      needsAttention(tracked.status()) ? " open" : "", escapeMarkup(finding.id),
+      escapeMarkup(finding.whatMatters()), tracked.hits(), factsOf(tracked), maps,
+      shrunk.checker.empty() ? "Reason" : "Checker " + escapeMarkup(shrunk.checker),
+      escapeMarkup(shrunk.reason), siteOf(shrunk.site, "At"), siteOf(shrunk.otherSite, "From"));
 }
 
 std::string filters(const History &history) {
   using enum Status;
   std::string html = R"(<form id="filters">)";
   for (Status status : {New, Regressed, Known, Duplicate, Fixed})
-    html += fmt::format(R"(<label class="badge {0}"><input type="checkbox" name="status" value="{0}" checked> {1} {0}</label> )", toString(status), history.count(status));
+    html += fmt::format(
+        R"(<label class="badge {0}"><input type="checkbox" name="status" value="{0}" checked> {1} {0}</label> )",
+        toString(status), history.count(status));
   std::set<Verdict> verdicts;
   for (const TrackedFinding &tracked : history.findings)
     verdicts.insert(tracked.finding.shrunk.verdict);
   html += R"(<select name="verdict" aria-label="Verdict"><option value="">every verdict</option>)";
   for (Verdict verdict : verdicts)
     html += fmt::format("<option>{}</option>", toString(verdict));
-  return html + R"(</select> <input type="search" name="q" placeholder="Search" aria-label="Search"> <output id="shown"></output></form>)"
-                R"(<p class="legend"><i class="wrong"></i>wrong <i class="nan"></i>NaN or infinite <i class="unwritten"></i>unwritten <i class="workgroup"></i>workgroup tile <i class="intrinsic"></i>intrinsic tile</p>)";
+  return html +
+         R"(</select> <input type="search" name="q" placeholder="Search" aria-label="Search"> <output id="shown"></output></form>)"
+         R"(<p class="legend"><i class="wrong"></i>wrong <i class="nan"></i>NaN or infinite <i class="unwritten"></i>unwritten <i class="workgroup"></i>workgroup tile <i class="intrinsic"></i>intrinsic tile</p>)";
 }
 
 } // namespace
 
 std::string htmlReport(const History &history, std::string_view title) {
-  std::string page = fmt::format(R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
-                                 "<title>tilecheck: {0}</title><style>{1}</style></head><body><h1>tilecheck: {0}</h1>\n", escapeMarkup(title), styleSheet);
+  std::string page = fmt::format(
+      R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
+      "<title>tilecheck: {0}</title><style>{1}</style></head><body><h1>tilecheck: {0}</h1>\n",
+      escapeMarkup(title), styleSheet);
   if (!history.runs.empty()) {
     const CountedRun &latest = history.runs.back();
-    page += fmt::format("<p>Run {} of {} began at {}, and judged {} kernels: {}.</p>\n", latest.run.number, escapeMarkup(latest.subject()), escapeMarkup(latest.run.started), latest.judged(), escapeMarkup(latest.tally()));
+    page += fmt::format("<p>Run {} of {} began at {}, and judged {} kernels: {}.</p>\n",
+                        latest.run.number, escapeMarkup(latest.subject()),
+                        escapeMarkup(latest.run.started), latest.judged(),
+                        escapeMarkup(latest.tally()));
   }
   page += "<h2>Findings</h2>" + (history.findings.empty() ? "<p>None.</p>" : filters(history));
   for (const TrackedFinding &tracked : history.findings)
     page += article(tracked);
-  page += "<h2>Coverage</h2><p>Kernels judged in all runs, and the intrinsics, types and choices that they reached.</p>" + coverageMatrix(history.coverage);
-  return fmt::format("{}<h2>Trend</h2>{}<script>{}</script></body></html>\n", page, trend(history), script);
+  page += "<h2>Coverage</h2><p>Kernels judged in all runs, and the intrinsics, types and choices "
+          "that they reached.</p>" +
+          coverageMatrix(history.coverage);
+  return fmt::format("{}<h2>Trend</h2>{}<script>{}</script></body></html>\n", page, trend(history),
+                     script);
 }
 
 } // namespace tilecheck

@@ -7,12 +7,15 @@ namespace tilecheck {
 namespace {
 
 struct Suite {
-  void add(std::string_view group, std::string_view name, std::string_view outcome, std::string_view message, std::string_view text) {
+  void add(std::string_view group, std::string_view name, std::string_view outcome,
+           std::string_view message, std::string_view text) {
     ++counts["tests"];
     ++counts[std::string(outcome)];
-    cases += fmt::format("    <testcase classname=\"tilecheck.{}\" name=\"{}\">", escapeMarkup(group), escapeMarkup(name));
+    cases += fmt::format("    <testcase classname=\"tilecheck.{}\" name=\"{}\">",
+                         escapeMarkup(group), escapeMarkup(name));
     if (!outcome.empty())
-      cases += fmt::format("<{} message=\"{}\">{}</{}>", outcome, escapeMarkup(message), escapeMarkup(text), outcome);
+      cases += fmt::format("<{} message=\"{}\">{}</{}>", outcome, escapeMarkup(message),
+                           escapeMarkup(text), outcome);
     cases += "</testcase>\n";
   }
 
@@ -31,16 +34,26 @@ std::string_view outcomeOf(Status status) {
 std::string junitReport(const History &history) {
   Suite suite;
   // Without this, a run that judged nothing would look as clean as any.
-  const bool hasJudged = !history.runs.empty() && history.runs.back().judged() > 0 && history.runs.back().count("harness_failed") == 0;
-  suite.add("run", "the latest run judged its kernels", hasJudged ? "" : "error", "it judged nothing, or the harness failed", "");
+  const bool hasJudged = !history.runs.empty() && history.runs.back().judged() > 0 &&
+                         history.runs.back().count("harness_failed") == 0;
+  suite.add("run", "the latest run judged its kernels", hasJudged ? "" : "error",
+            "it judged nothing, or the harness failed", "");
   for (const TrackedFinding &tracked : history.findings) {
     const Finding &finding = tracked.finding;
     const ResultRecord &shrunk = finding.shrunk;
-    suite.add(shrunk.request.subject, finding.id, outcomeOf(tracked.status()), fmt::format("{}: {}", toString(tracked.status()), shrunk.reason),
-              fmt::format("{} on {} {}\n{}\n{}\n{}", shrunk.request.problem, shrunk.request.target, shrunk.request.path, finding.whatMatters(), finding.replay, tracked.decision.issue));
+    suite.add(shrunk.request.subject, finding.id, outcomeOf(tracked.status()),
+              fmt::format("{}: {}", toString(tracked.status()), shrunk.reason),
+              fmt::format("{} on {} {}\n{}\n{}\n{}", shrunk.request.problem, shrunk.request.target,
+                          shrunk.request.path, finding.whatMatters(), finding.replay,
+                          tracked.decision.issue));
   }
-  const std::string counts = fmt::format(R"(name="tilecheck" tests="{}" failures="{}" errors="{}" skipped="{}")", suite.counts["tests"], suite.counts["failure"], suite.counts["error"], suite.counts["skipped"]);
-  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  </testsuite>\n</testsuites>\n", counts, suite.cases);
+  const std::string counts =
+      fmt::format(R"(name="tilecheck" tests="{}" failures="{}" errors="{}" skipped="{}")",
+                  suite.counts["tests"], suite.counts["failure"], suite.counts["error"],
+                  suite.counts["skipped"]);
+  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite "
+                     "{0}>\n{1}  </testsuite>\n</testsuites>\n",
+                     counts, suite.cases);
 }
 
 } // namespace tilecheck

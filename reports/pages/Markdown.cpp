@@ -10,23 +10,34 @@ namespace tilecheck {
 std::string markdownReport(const History &history) {
   using enum Status;
   constexpr size_t longestReason = 200;
-  std::string text = fmt::format("# tilecheck: {} new, {} regressed, {} known, {} fixed\n\n", history.count(New), history.count(Regressed), history.count(Known), history.count(Fixed));
+  std::string text =
+      fmt::format("# tilecheck: {} new, {} regressed, {} known, {} fixed\n\n", history.count(New),
+                  history.count(Regressed), history.count(Known), history.count(Fixed));
   if (!history.runs.empty()) {
     const CountedRun &latest = history.runs.back();
-    text += fmt::format("Run {} of {} judged {} kernels: {}.{}\n", latest.run.number, markdownCode(latest.subject()), latest.judged(), latest.tally(),
+    text += fmt::format("Run {} of {} judged {} kernels: {}.{}\n", latest.run.number,
+                        markdownCode(latest.subject()), latest.judged(), latest.tally(),
                         latest.run.finishedShards.empty() ? " It has not finished." : "");
   }
   if (!history.coverage.empty())
-    text += fmt::format("All runs together reached {} of {} cells.\n", std::ranges::count_if(history.coverage, [](const auto &cell) { return cell.second > 0; }), history.coverage.size());
+    text += fmt::format(
+        "All runs together reached {} of {} cells.\n",
+        std::ranges::count_if(history.coverage, [](const auto &cell) { return cell.second > 0; }),
+        history.coverage.size());
   if (!history.findings.empty())
-    text += "\n| Status | Finding | Hits | Problem | What matters | Reason | Decision |\n|---|---|--:|---|---|---|---|\n";
+    text += "\n| Status | Finding | Hits | Problem | What matters | Reason | Decision "
+            "|\n|---|---|--:|---|---|---|---|\n";
   for (const TrackedFinding &tracked : history.findings) {
     const ResultRecord &shrunk = tracked.finding.shrunk;
-    const std::string &decision = tracked.decision.issue.empty() ? tracked.decision.duplicateOf : tracked.decision.issue;
+    const std::string &decision =
+        tracked.decision.issue.empty() ? tracked.decision.duplicateOf : tracked.decision.issue;
     // Cut at a space, so that no character is cut in two.
     const std::string reason = shrunk.reason.substr(0, shrunk.reason.find(' ', longestReason));
-    text += fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", toString(tracked.status()), markdownCode(tracked.finding.id), tracked.hits(), markdownCode(shrunk.request.problem),
-                        markdownCode(tracked.finding.whatMatters()), markdownCode(reason), decision.empty() ? "" : markdownCode(decision));
+    text += fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", toString(tracked.status()),
+                        markdownCode(tracked.finding.id), tracked.hits(),
+                        markdownCode(shrunk.request.problem),
+                        markdownCode(tracked.finding.whatMatters()), markdownCode(reason),
+                        decision.empty() ? "" : markdownCode(decision));
   }
   return text;
 }

@@ -31,24 +31,28 @@ Database::Database(std::filesystem::path path) : file(std::move(path)) {
 void Database::check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE)
     return;
-  const std::string message = fmt::format("{}: {}", file.string(), sqlite3_errmsg(connection.get()));
+  const std::string message =
+      fmt::format("{}: {}", file.string(), sqlite3_errmsg(connection.get()));
   if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
     throw InputError(message);
   throw HarnessError(message);
 }
 
-int64_t Database::run(const char *sql, std::initializer_list<Value> values, const std::function<void(const Row &)> &onRow) {
+int64_t Database::run(const char *sql, std::initializer_list<Value> values,
+                      const std::function<void(const Row &)> &onRow) {
   std::shared_ptr<sqlite3_stmt> &prepared = statements[sql];
   if (!prepared) {
     sqlite3_stmt *made = nullptr;
     check(sqlite3_prepare_v2(connection.get(), sql, -1, &made, nullptr));
     prepared.reset(made, sqlite3_finalize);
   }
-  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt *)> statement(prepared.get(), sqlite3_reset);
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt *)> statement(prepared.get(),
+                                                                         sqlite3_reset);
   int place = 0;
   for (const Value &value : values) {
     const auto *text = std::get_if<std::string_view>(&value);
-    check(text ? sqlite3_bind_text64(statement.get(), ++place, text->empty() ? "" : text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8)
+    check(text ? sqlite3_bind_text64(statement.get(), ++place, text->empty() ? "" : text->data(),
+                                     text->size(), SQLITE_STATIC, SQLITE_UTF8)
                : sqlite3_bind_int64(statement.get(), ++place, std::get<int64_t>(value)));
   }
   int code = 0;
@@ -65,7 +69,9 @@ int64_t Database::number(const char *sql, std::initializer_list<Value> values) {
   return found;
 }
 
-void Database::runScript(const char *sql) { check(sqlite3_exec(connection.get(), sql, nullptr, nullptr, nullptr)); }
+void Database::runScript(const char *sql) {
+  check(sqlite3_exec(connection.get(), sql, nullptr, nullptr, nullptr));
+}
 
 void Database::transact(const char *begin, const std::function<void()> &work) {
   if (!sqlite3_get_autocommit(connection.get())) {

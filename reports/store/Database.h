@@ -1,5 +1,5 @@
-// SQLite, with values bound and never pasted. Every error is a HarnessError that names the file, but
-// an InputError if the file is no database.
+// SQLite, with values bound and never pasted. Every error is a HarnessError that names the file,
+// but an InputError if the file is no database.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,8 @@ public:
   explicit Database(std::filesystem::path file);
 
   /// Returns the rows that it changed. `onRow` may run other statements, but not this one.
-  int64_t run(const char *sql, std::initializer_list<Value> values = {}, const std::function<void(const Row &)> &onRow = {});
+  int64_t run(const char *sql, std::initializer_list<Value> values = {},
+              const std::function<void(const Row &)> &onRow = {});
   /// The first column of the last row, or 0.
   int64_t number(const char *sql, std::initializer_list<Value> values = {});
   void runScript(const char *sql);

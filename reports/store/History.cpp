@@ -39,12 +39,14 @@ std::vector<Status> statusesOf(const TrackedFinding &tracked, Sightings &all) {
 } // namespace
 
 std::string_view toString(Status status) {
-  return std::array{"new", "regressed", "known", "duplicate", "fixed"}.at(static_cast<size_t>(status));
+  return std::array{"new", "regressed", "known", "duplicate", "fixed"}.at(
+      static_cast<size_t>(status));
 }
 
 std::optional<Status> TrackedFinding::statusIn(int64_t run) const {
   const auto sighting = std::ranges::find(sightings, run, &Sighting::run);
-  return sighting == sightings.end() ? std::nullopt : std::optional(statuses[sighting - sightings.begin()]);
+  return sighting == sightings.end() ? std::nullopt
+                                     : std::optional(statuses[sighting - sightings.begin()]);
 }
 
 int64_t TrackedFinding::hits() const {
@@ -57,7 +59,8 @@ int64_t TrackedFinding::hits() const {
 int64_t CountedRun::failures() const {
   int64_t total = 0;
   for (const auto &[name, number] : counts)
-    total += name != "sampled" && name != "harness_failed" && isFinding(verdictNamed(name)) ? number : 0;
+    total +=
+        name != "sampled" && name != "harness_failed" && isFinding(verdictNamed(name)) ? number : 0;
   return total;
 }
 
@@ -72,17 +75,23 @@ std::string CountedRun::tally() const {
 }
 
 std::string CountedRun::subject() const {
-  return run.subject + (run.version.empty() ? "" : " " + run.version) + (run.commit.empty() ? "" : " (commit " + run.commit.substr(0, 12) + ")");
+  return run.subject + (run.version.empty() ? "" : " " + run.version) +
+         (run.commit.empty() ? "" : " (commit " + run.commit.substr(0, 12) + ")");
 }
 
-int64_t History::count(Status status) const { return std::ranges::count(findings, status, &TrackedFinding::status); }
+int64_t History::count(Status status) const {
+  return std::ranges::count(findings, status, &TrackedFinding::status);
+}
 
 int64_t History::countIn(int64_t run, Status status) const {
-  return std::ranges::count_if(findings, [&](const TrackedFinding &each) { return each.statusIn(run) == status; });
+  return std::ranges::count_if(
+      findings, [&](const TrackedFinding &each) { return each.statusIn(run) == status; });
 }
 
 const TrackedFinding &History::finding(std::string_view id) const {
-  return entryNamed<TrackedFinding>(findings, id, "finding", [](const TrackedFinding &each) -> const std::string & { return each.finding.id; });
+  return entryNamed<TrackedFinding>(
+      findings, id, "finding",
+      [](const TrackedFinding &each) -> const std::string & { return each.finding.id; });
 }
 
 History readHistory(Store &store) {
@@ -94,12 +103,14 @@ History readHistory(Store &store) {
     Sightings sightings = store.sightings();
     std::map<std::string, Decision> decisions = store.decisions();
     for (const Finding &finding : store.findings()) {
-      TrackedFinding &tracked = history.findings.emplace_back(finding, decisions[finding.id], sightings.at(finding.id));
+      TrackedFinding &tracked =
+          history.findings.emplace_back(finding, decisions[finding.id], sightings.at(finding.id));
       tracked.statuses = statusesOf(tracked, sightings);
     }
   });
   std::ranges::sort(history.findings, {}, [](const TrackedFinding &each) {
-    return std::tuple(each.status(), !isWrongCode(each.finding.shrunk), -each.hits(), each.finding.id);
+    return std::tuple(each.status(), !isWrongCode(each.finding.shrunk), -each.hits(),
+                      each.finding.id);
   });
   return history;
 }
@@ -109,7 +120,10 @@ void to_json(Json &json, const TrackedFinding &tracked) {
   // Those are in the finding's own file, and would drown the rest.
   for (const char *bulk : {"conditions", "evidence", "shrunk_map", "original_map"})
     json.erase(bulk);
-  json.update({{"status", toString(tracked.status())}, {"hits", tracked.hits()}, {"first_run", tracked.sightings.front().run}, {"last_run", tracked.sightings.back().run}});
+  json.update({{"status", toString(tracked.status())},
+               {"hits", tracked.hits()},
+               {"first_run", tracked.sightings.front().run},
+               {"last_run", tracked.sightings.back().run}});
   if (!tracked.decision.issue.empty())
     json["issue"] = tracked.decision.issue;
   if (!tracked.decision.duplicateOf.empty())

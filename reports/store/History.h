@@ -30,7 +30,9 @@ struct CountedRun {
   Run run;
   Counts counts;
 
-  int64_t count(const std::string &name) const { return counts.contains(name) ? counts.at(name) : 0; }
+  int64_t count(const std::string &name) const {
+    return counts.contains(name) ? counts.at(name) : 0;
+  }
   int64_t failures() const;
   int64_t judged() const { return count("pass") + failures(); }
   /// Such as "40 pass (3 sampled), 2 mismatch".

@@ -43,14 +43,34 @@ fs::path fileIn(const OutputFolder &folder, Store::Opening opening) {
 }
 
 std::string detailsOf(const Run &run) {
-  return toJsonText({{"uid", run.uid}, {"key", run.key}, {"started", run.started}, {"command", run.command}, {"subject", run.subject},
-                     {"subject_version", run.version}, {"subject_commit", run.commit}, {"seed", run.seed}, {"shards", run.shards},
-                     {"finished_shards", run.finishedShards}, {"next_case", run.nextCase}, {"seconds", run.seconds}});
+  return toJsonText({{"uid", run.uid},
+                     {"key", run.key},
+                     {"started", run.started},
+                     {"command", run.command},
+                     {"subject", run.subject},
+                     {"subject_version", run.version},
+                     {"subject_commit", run.commit},
+                     {"seed", run.seed},
+                     {"shards", run.shards},
+                     {"finished_shards", run.finishedShards},
+                     {"next_case", run.nextCase},
+                     {"seconds", run.seconds}});
 }
 
 Run runFrom(int64_t number, const Json &json) {
-  return {number, json.at("uid"), json.at("key"), json.at("started"), json.at("command"), json.at("subject"), json.at("subject_version"),
-          json.at("subject_commit"), json.at("seed"), json.at("shards"), json.at("finished_shards"), json.at("next_case"), json.at("seconds")};
+  return {number,
+          json.at("uid"),
+          json.at("key"),
+          json.at("started"),
+          json.at("command"),
+          json.at("subject"),
+          json.at("subject_version"),
+          json.at("subject_commit"),
+          json.at("seed"),
+          json.at("shards"),
+          json.at("finished_shards"),
+          json.at("next_case"),
+          json.at("seconds")};
 }
 
 Counts countsFrom(Database &database, const char *sql, int64_t run) {
@@ -63,18 +83,23 @@ Counts countsFrom(Database &database, const char *sql, int64_t run) {
 
 bool Store::isIn(const OutputFolder &folder) { return fs::exists(folder.path() / fileName); }
 
-Store::Store(const OutputFolder &folder, Opening opening) : files(folder), database(fileIn(folder, opening)) {
+Store::Store(const OutputFolder &folder, Opening opening)
+    : files(folder), database(fileIn(folder, opening)) {
   auto isEmpty = [&] { return database.number("SELECT count(*) FROM sqlite_schema") == 0; };
   if (isEmpty())
     write([&] {
       if (isEmpty())
-        database.runScript(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};", schema, applicationId, storeVersion).c_str());
+        database.runScript(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
+                                       schema, applicationId, storeVersion)
+                               .c_str());
     });
   const std::string file = folder.path() / fileName;
   if (database.number("PRAGMA application_id") != applicationId)
     throw InputError(file + ": it is another program's database");
   if (const int64_t version = database.number("PRAGMA user_version"); version != storeVersion)
-    throw InputError(fmt::format("{}: it has format version {}, and this tilecheck reads version {}", file, version, storeVersion));
+    throw InputError(
+        fmt::format("{}: it has format version {}, and this tilecheck reads version {}", file,
+                    version, storeVersion));
 }
 
 void Store::becomeOnlyWriter() const {
@@ -87,27 +112,35 @@ void Store::becomeOnlyWriter() const {
   if (descriptor < 0 || (errno != EAGAIN && errno != EACCES))
     throw HarnessError(fmt::format("{}: cannot lock it: {}", file.string(), std::strerror(errno)));
   fcntl(descriptor, F_GETLK, &lock);
-  throw InputError(fmt::format("{} is in use by another tilecheck (process {}); give each its own --out, and merge them", files.path().string(), lock.l_pid));
+  throw InputError(fmt::format(
+      "{} is in use by another tilecheck (process {}); give each its own --out, and merge them",
+      files.path().string(), lock.l_pid));
 }
 
 std::vector<Run> Store::runs() {
   std::vector<Run> all;
-  database.run("SELECT number, details FROM runs ORDER BY number", {}, [&](const Row &row) { all.push_back(runFrom(row.number(0), Json::parse(row.text(1)))); });
+  database.run("SELECT number, details FROM runs ORDER BY number", {}, [&](const Row &row) {
+    all.push_back(runFrom(row.number(0), Json::parse(row.text(1))));
+  });
   return all;
 }
 
 void Store::addRun(Run &run, const Counts &steering) {
   write([&] {
-    run.number = database.number("INSERT INTO runs (details) VALUES (?) RETURNING number", {detailsOf(run)});
+    run.number =
+        database.number("INSERT INTO runs (details) VALUES (?) RETURNING number", {detailsOf(run)});
     database.run("INSERT INTO steering VALUES (?, ?)", {run.number, toJsonText(steering)});
   });
 }
 
-void Store::updateRun(const Run &run) { database.run("UPDATE runs SET details = ? WHERE number = ?", {detailsOf(run), run.number}); }
+void Store::updateRun(const Run &run) {
+  database.run("UPDATE runs SET details = ? WHERE number = ?", {detailsOf(run), run.number});
+}
 
 Counts Store::steeringOf(int64_t run) {
   Counts cells;
-  database.run("SELECT cells FROM steering WHERE run = ?", {run}, [&](const Row &row) { cells = Json::parse(row.text(0)).get<Counts>(); });
+  database.run("SELECT cells FROM steering WHERE run = ?", {run},
+               [&](const Row &row) { cells = Json::parse(row.text(0)).get<Counts>(); });
   return cells;
 }
 
@@ -116,10 +149,13 @@ bool Store::addResult(int64_t run, Slot slot, const ResultRecord &record) {
   Json json = record;
   if (!isFinding(record.verdict))
     json.erase("mlir");
-  if (database.run("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, iif(?, '', NULL))", {run, slot.caseNumber, slot.ordinal, toJsonText(json), int64_t{isFinding(record.verdict)}}) == 0)
+  if (database.run("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, iif(?, '', NULL))",
+                   {run, slot.caseNumber, slot.ordinal, toJsonText(json),
+                    int64_t{isFinding(record.verdict)}}) == 0)
     return false;
   auto count = [&](std::string_view name) {
-    database.run("INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1", {run, name});
+    database.run("INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+                 {run, name});
   };
   count(toString(record.verdict));
   if (record.sampled && record.verdict == Verdict::Pass)
@@ -129,13 +165,17 @@ bool Store::addResult(int64_t run, Slot slot, const ResultRecord &record) {
   return true;
 }
 
-void Store::forEachResult(int64_t run, const std::function<void(Slot, const std::string &, const std::string &)> &visit) {
+void Store::forEachResult(
+    int64_t run, const std::function<void(Slot, const std::string &, const std::string &)> &visit) {
   // By pages, so that a slow reader never keeps a campaign from writing.
   for (Slot last{-1, 0};;) {
     std::vector<std::tuple<Slot, std::string, std::string>> page;
-    database.run("SELECT case_number, ordinal, record, finding FROM results WHERE run = ? AND (case_number, ordinal) > (?, ?) "
-                 "ORDER BY case_number, ordinal LIMIT ?", {run, last.caseNumber, last.ordinal, resultsInPage},
-                 [&](const Row &row) { page.emplace_back(Slot{row.number(0), row.number(1)}, row.text(2), row.text(3)); });
+    database.run("SELECT case_number, ordinal, record, finding FROM results WHERE run = ? AND "
+                 "(case_number, ordinal) > (?, ?) "
+                 "ORDER BY case_number, ordinal LIMIT ?",
+                 {run, last.caseNumber, last.ordinal, resultsInPage}, [&](const Row &row) {
+                   page.emplace_back(Slot{row.number(0), row.number(1)}, row.text(2), row.text(3));
+                 });
     if (page.empty())
       return;
     for (const auto &result : page)
@@ -144,40 +184,54 @@ void Store::forEachResult(int64_t run, const std::function<void(Slot, const std:
   }
 }
 
-Counts Store::countsOf(int64_t run) { return countsFrom(database, "SELECT name, count FROM counts WHERE run = ?", run); }
+Counts Store::countsOf(int64_t run) {
+  return countsFrom(database, "SELECT name, count FROM counts WHERE run = ?", run);
+}
 
 void Store::addCoverage(int64_t run, const Counts &cells) {
   for (const auto &[cell, count] : cells)
-    database.run("INSERT INTO coverage VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3", {run, cell, count});
+    database.run(
+        "INSERT INTO coverage VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3",
+        {run, cell, count});
 }
 
 Counts Store::coverage(int64_t run) {
-  return countsFrom(database, "SELECT cell, sum(count) FROM coverage WHERE ?1 IN (0, run) GROUP BY cell", run);
+  return countsFrom(
+      database, "SELECT cell, sum(count) FROM coverage WHERE ?1 IN (0, run) GROUP BY cell", run);
 }
 
 std::optional<std::pair<Slot, ResultRecord>> Store::nextUntriaged(int64_t run) {
   std::optional<std::pair<Slot, ResultRecord>> next;
-  database.run("SELECT case_number, ordinal, record FROM results INDEXED BY failures WHERE run = ? AND finding = '' ORDER BY case_number, ordinal LIMIT 1", {run},
-               [&](const Row &row) { next.emplace(Slot{row.number(0), row.number(1)}, Json::parse(row.text(2)).get<ResultRecord>()); });
+  database.run("SELECT case_number, ordinal, record FROM results INDEXED BY failures WHERE run = ? "
+               "AND finding = '' ORDER BY case_number, ordinal LIMIT 1",
+               {run}, [&](const Row &row) {
+                 next.emplace(Slot{row.number(0), row.number(1)},
+                              Json::parse(row.text(2)).get<ResultRecord>());
+               });
   return next;
 }
 
 Slot Store::firstHit(int64_t run, const std::string &finding) {
   Slot slot;
-  database.run("SELECT case_number, ordinal FROM results INDEXED BY failures WHERE run = ? AND finding = ? ORDER BY case_number, ordinal LIMIT 1", {run, finding}, [&](const Row &row) { slot = {row.number(0), row.number(1)}; });
+  database.run("SELECT case_number, ordinal FROM results INDEXED BY failures WHERE run = ? AND "
+               "finding = ? ORDER BY case_number, ordinal LIMIT 1",
+               {run, finding}, [&](const Row &row) { slot = {row.number(0), row.number(1)}; });
   return slot;
 }
 
 void Store::assign(int64_t run, Slot slot, const std::string &finding) {
   write([&] {
-    if (database.run("UPDATE results SET finding = ? WHERE (run, case_number, ordinal) = (?, ?, ?) AND finding = ''", {finding, run, slot.caseNumber, slot.ordinal}) > 0)
+    if (database.run("UPDATE results SET finding = ? WHERE (run, case_number, ordinal) = (?, ?, ?) "
+                     "AND finding = ''",
+                     {finding, run, slot.caseNumber, slot.ordinal}) > 0)
       addSighting(finding, {run, true, 1});
   });
 }
 
 std::vector<Finding> Store::findings() {
   std::vector<Finding> all;
-  database.run("SELECT finding FROM findings ORDER BY rowid", {}, [&](const Row &row) { all.push_back(Json::parse(row.text(0))); });
+  database.run("SELECT finding FROM findings ORDER BY rowid", {},
+               [&](const Row &row) { all.push_back(Json::parse(row.text(0))); });
   for (Finding &finding : all)
     finding.replay = files.replayCommand(finding.id);
   return all;
@@ -185,27 +239,34 @@ std::vector<Finding> Store::findings() {
 
 void Store::saveFinding(const Finding &finding) {
   files.save(finding);
-  database.run("INSERT INTO findings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET finding = ?2", {finding.id, toJsonText(finding)});
+  database.run("INSERT INTO findings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET finding = ?2",
+               {finding.id, toJsonText(finding)});
 }
 
 void Store::addSighting(const std::string &finding, const Sighting &sighting) {
-  database.run("INSERT INTO sightings VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET fails = max(fails, ?3), hits = hits + ?4",
+  database.run("INSERT INTO sightings VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET fails = "
+               "max(fails, ?3), hits = hits + ?4",
                {finding, sighting.run, int64_t{sighting.fails}, sighting.hits});
 }
 
 std::map<std::string, std::vector<Sighting>> Store::sightings() {
   std::map<std::string, std::vector<Sighting>> all;
-  database.run("SELECT finding, run, fails, hits FROM sightings ORDER BY finding, run", {}, [&](const Row &row) { all[row.text(0)].push_back({row.number(1), row.number(2) != 0, row.number(3)}); });
+  database.run("SELECT finding, run, fails, hits FROM sightings ORDER BY finding, run", {},
+               [&](const Row &row) {
+                 all[row.text(0)].push_back({row.number(1), row.number(2) != 0, row.number(3)});
+               });
   return all;
 }
 
 void Store::decide(const std::string &finding, const Decision &decision) {
-  database.run("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)", {finding, decision.issue, decision.duplicateOf});
+  database.run("INSERT OR REPLACE INTO decisions VALUES (?, ?, ?)",
+               {finding, decision.issue, decision.duplicateOf});
 }
 
 std::map<std::string, Decision> Store::decisions() {
   std::map<std::string, Decision> all;
-  database.run("SELECT finding, issue, duplicate_of FROM decisions", {}, [&](const Row &row) { all[row.text(0)] = {row.text(1), row.text(2)}; });
+  database.run("SELECT finding, issue, duplicate_of FROM decisions", {},
+               [&](const Row &row) { all[row.text(0)] = {row.text(1), row.text(2)}; });
   return all;
 }
 

@@ -34,7 +34,7 @@ struct Run {
 struct Slot {
   int64_t caseNumber = 0, ordinal = 0;
 
-auto operator<=>(const Slot &) const = default;
+  auto operator<=>(const Slot &) const = default;
 };
 
 /// What one run saw of one finding.
@@ -74,7 +74,9 @@ public:
   /// Counts it too. Returns false, and does nothing, if the slot is taken.
   bool addResult(int64_t run, Slot slot, const ResultRecord &record);
   /// In order of slot. `finding` is empty unless it is a failure that has been triaged.
-  void forEachResult(int64_t run, const std::function<void(Slot, const std::string &json, const std::string &finding)> &visit);
+  void forEachResult(
+      int64_t run,
+      const std::function<void(Slot, const std::string &json, const std::string &finding)> &visit);
   /// By verdict; and "sampled" passes, and "harness_failed".
   Counts countsOf(int64_t run);
 

@@ -8,9 +8,12 @@ namespace {
 using enum Verdict;
 
 TEST(Symptom, CompilerFailuresGroupByMessageAndWrongValuesDoNot) {
-  EXPECT_EQ(groupOf(failure(CompileError, "tile 16", "")), groupOf(failure(CompileError, "tile 128", "")));
-  EXPECT_NE(groupOf(failure(CompileError, "tile 16", "")), groupOf(failure(CompileError, "no layout", "")));
-  EXPECT_EQ(symptomOf(failure(Mismatch, "[0] is 1")), symptomOf(failure(Mismatch, "[] is -2", "bounded")));
+  EXPECT_EQ(groupOf(failure(CompileError, "tile 16", "")),
+            groupOf(failure(CompileError, "tile 128", "")));
+  EXPECT_NE(groupOf(failure(CompileError, "tile 16", "")),
+            groupOf(failure(CompileError, "no layout", "")));
+  EXPECT_EQ(symptomOf(failure(Mismatch, "[0] is 1")),
+            symptomOf(failure(Mismatch, "[] is -2", "bounded")));
   EXPECT_EQ(groupOf(failure(Mismatch, "")), groupOf(failure(Nan, "")));
   EXPECT_NE(symptomOf(failure(Mismatch, "")), symptomOf(failure(Nan, "")));
   EXPECT_NE(groupOf(failure(Mismatch, "")), groupOf(failure(Race, "")));
@@ -28,19 +31,24 @@ Evidence evidenceOf(const Conditions &failing, const std::vector<Conditions> &pa
 TEST(Evidence, JoinsFailuresThatNeedTheSameAndNoOthers) {
   Evidence tail = evidenceOf({"tail", "mma", "sum"}, {{"mma", "sum"}, {"mma"}});
   EXPECT_FALSE(tail.covers({"tail", "generic", "sum"}));
-  EXPECT_TRUE(tail.absorb(evidenceOf({"tail", "generic", "sum"}, {{"generic", "sum"}})));
+  const Evidence onGeneric = evidenceOf({"tail", "generic", "sum"}, {{"generic", "sum"}});
+  EXPECT_TRUE(tail.agreesWith(onGeneric));
+  tail.join(onGeneric);
   EXPECT_TRUE(tail.covers({"tail", "igemm", "sum"}));
   EXPECT_EQ(tail.necessary({"sum", "tail"}), std::vector<std::string>{"tail"});
-  const Evidence before = tail;
-  EXPECT_FALSE(tail.absorb(evidenceOf({"f16", "mma", "sum"}, {{"mma", "sum"}})));
-  EXPECT_EQ(tail, before);
+  const Evidence half = evidenceOf({"f16", "tail", "sum"}, {{"tail", "sum"}});
+  EXPECT_FALSE(tail.agreesWith(half));
+  EXPECT_TRUE(tail.agreesWith(half, {"f16"}));
 }
 
 TEST(Evidence, NecessaryConditionsExplainEveryPassThatAnyCould) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<std::string> all{"a", "b", "c", "d", "e"};
-    const auto passes = *rc::gen::container<std::vector<Conditions>>(rc::gen::map(rc::gen::container<std::vector<std::string>>(4, rc::gen::elementOf(all)), [](const auto &some) { return Conditions(some.begin(), some.end()); }));
-    const std::vector<std::string> needed = evidenceOf({all.begin(), all.end()}, passes).necessary(all);
+    const auto passes = *rc::gen::container<std::vector<Conditions>>(
+        rc::gen::map(rc::gen::container<std::vector<std::string>>(4, rc::gen::elementOf(all)),
+                     [](const auto &some) { return Conditions(some.begin(), some.end()); }));
+    const std::vector<std::string> needed =
+        evidenceOf({all.begin(), all.end()}, passes).necessary(all);
     for (const Conditions &pass : passes)
       RC_ASSERT(!std::ranges::includes(pass, needed));
   }));
@@ -49,11 +57,13 @@ TEST(Evidence, NecessaryConditionsExplainEveryPassThatAnyCould) {
 TEST(ErrorMap, ShowsTheWorstOfEachCellAlongTheTwoLongestDimensions) {
   const Problem problem = parseProblem("b=2 m=3 n=256: f32[b,m,n] = f32[b,m] * f32[n]");
   const ErrorMap map = mapErrors(problem, [](int64_t element) {
-    const std::map<int64_t, Mark> marks{{2, Mark::Wrong}, {768 + 3, Mark::Nan}, {767, Mark::Unwritten}};
+    const std::map<int64_t, Mark> marks{
+        {2, Mark::Wrong}, {768 + 3, Mark::Nan}, {767, Mark::Unwritten}};
     return marks.contains(element) ? marks.at(element) : Mark::Right;
   });
   EXPECT_EQ(std::tuple(map.rows.name, map.columns.name, map.columns.step), std::tuple("m", "n", 2));
-  EXPECT_EQ(map.cells, (std::vector{".N" + std::string(126, '.'), std::string(128, '.'), std::string(127, '.') + "U"}));
+  EXPECT_EQ(map.cells, (std::vector{".N" + std::string(126, '.'), std::string(128, '.'),
+                                    std::string(127, '.') + "U"}));
 }
 
 TEST(Shell, WordsStayText) {

@@ -9,9 +9,21 @@
 namespace tilecheck {
 
 inline ResultRecord failure(Verdict verdict, std::string reason, std::string trial = "exact") {
-  return {.request = {.problem = "k=2: f32[] = f32[k] * f32[k]", .target = "gfx942", .path = "generic", .settings = {"verify=false"}, .faults = {"drop-k-tail"}, .seed = 5, .source = "case 3"},
-          .config = "generic loops=0", .verdict = verdict, .reason = std::move(reason), .trial = std::move(trial),
-          .site = EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"}, .checks = {"bounds"}, .termsCovered = 0.5, .waveInstructions = 7};
+  return {.request = {.problem = "k=2: f32[] = f32[k] * f32[k]",
+                      .target = "gfx942",
+                      .path = "generic",
+                      .settings = {"verify=false"},
+                      .faults = {"drop-k-tail"},
+                      .seed = 5,
+                      .source = "case 3"},
+          .config = "generic loops=0",
+          .verdict = verdict,
+          .reason = std::move(reason),
+          .trial = std::move(trial),
+          .site = EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"},
+          .checks = {"bounds"},
+          .termsCovered = 0.5,
+          .waveInstructions = 7};
 }
 
 inline Finding findingOf(const std::string &id, const ResultRecord &record) {

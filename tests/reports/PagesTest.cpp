@@ -1,6 +1,6 @@
+#include "reports/pages/Pages.h"
 #include "reports/pages/Escape.h"
 #include "reports/pages/Figures.h"
-#include "reports/pages/Pages.h"
 #include "tests/reports/Fixtures.h"
 
 namespace tilecheck {
@@ -12,16 +12,19 @@ using testing::Not;
 TEST(Pages, NoTextBecomesMarkup) {
   const std::string text = "<x y=\"z\">\x1b";
   ResultRecord record = failure(Verdict::Race, text);
-  record.request.problem = record.request.source = record.request.target = record.request.subject = record.config = record.checker = text;
+  record.request.problem = record.request.source = record.request.target = record.request.subject =
+      record.config = record.checker = text;
   record.site->disassembly = {text, ">" + text};
   record.site->memory = text;
   Finding finding = findingOf(text, record);
   finding.replay = text;
   finding.neighbours = finding.elsewhere = {record};
   finding.shrunkMap = ErrorMap{{0, text}, {1, text}, {"W"}};
-  const History history{{{{.started = text, .command = text, .subject = text, .version = text, .commit = text}}},
-                        {{finding, {"https://" + text, text}, {{}}, {Status::New}}, {finding, {"javascript:go()"}, {{}}, {Status::Known}}},
-                        {{"<x <x <x", 0}}};
+  const History history{
+      {{{.started = text, .command = text, .subject = text, .version = text, .commit = text}}},
+      {{finding, {"https://" + text, text}, {{}}, {Status::New}},
+       {finding, {"javascript:go()"}, {{}}, {Status::Known}}},
+      {{"<x <x <x", 0}}};
   for (const std::string &page : {htmlReport(history, text), junitReport(history)}) {
     EXPECT_THAT(page, HasSubstr("&#60;x y=&#34;z&#34;&#62;"));
     for (const char *markup : {"<x", "\"z\"", "\x1b", "href=\"javascript"})
@@ -35,9 +38,13 @@ TEST(Pages, MarkdownCodeCannotBeLeft) {
 }
 
 TEST(Pages, TileLinesLieOverTheCells) {
-  const ErrorMap map{{0, "m", 4, 1, 0, 4, 2}, {1, "n", 6, 2, 1, 4, 0}, {"...", ".WW", "...", "U.."}};
-  EXPECT_THAT(mapFigure(map, ""), HasSubstr(R"(<path class="wrong" d="M2 1H6v1H2z"/><path class="unwritten" d="M0 3H2v1H0z"/>)"
-                                            R"(<path class="intrinsic" d="M0 0H6M0 2H6M0 4H6"/><path class="workgroup" d="M0 0H6M0 4H6M1 0V4M5 0V4"/>)"));
+  const ErrorMap map{
+      {0, "m", 4, 1, 0, 4, 2}, {1, "n", 6, 2, 1, 4, 0}, {"...", ".WW", "...", "U.."}};
+  EXPECT_THAT(
+      mapFigure(map, ""),
+      HasSubstr(
+          R"(<path class="wrong" d="M2 1H6v1H2z"/><path class="unwritten" d="M0 3H2v1H0z"/>)"
+          R"(<path class="intrinsic" d="M0 0H6M0 2H6M0 4H6"/><path class="workgroup" d="M0 0H6M0 4H6M1 0V4M5 0V4"/>)"));
 }
 
 } // namespace

@@ -14,9 +14,11 @@ TEST_F(InFolder, StatusFollowsTheRunsAndADuplicateItsOriginal) {
     for (int64_t run = 1; run <= 6; ++run)
       store.addSighting(id, {run, failing[run - 1] == 'x'});
   }
-  EXPECT_EQ(readHistory(store).finding("first").statuses, (std::vector{New, Known, Fixed, Fixed, Regressed, Known}));
+  EXPECT_EQ(readHistory(store).finding("first").statuses,
+            (std::vector{New, Known, Fixed, Fixed, Regressed, Known}));
   store.decide("second", {.duplicateOf = "first"});
-  EXPECT_EQ(readHistory(store).finding("second").statuses, (std::vector{Duplicate, Duplicate, Known, Fixed, Duplicate, Fixed}));
+  EXPECT_EQ(readHistory(store).finding("second").statuses,
+            (std::vector{Duplicate, Duplicate, Known, Fixed, Duplicate, Fixed}));
 }
 
 TEST_F(InFolder, WrongCodeRanksAboveFailuresToCompile) {

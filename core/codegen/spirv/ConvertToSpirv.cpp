@@ -97,7 +97,7 @@ LogicalResult convert(ModuleOp module, int64_t indexBits) {
           types, context, /*benefit=*/2);
   ConversionTarget target(*context);
   target.addLegalDialect<spirv::SPIRVDialect>();
-target.addLegalOp<ModuleOp>();
+  target.addLegalOp<ModuleOp>();
   if (failed(applyFullConversion(module, target, std::move(patterns))))
     return failure();
   const std::set<Capability> needed = capabilitiesOf(module);
@@ -105,9 +105,12 @@ target.addLegalOp<ModuleOp>();
   if (needed.contains(Capability::CooperativeMatrixKHR))
     extensions.push_back(spirv::Extension::SPV_KHR_cooperative_matrix);
   rewriter.setInsertionPoint(module);
-  auto whole = spirv::ModuleOp::create(rewriter, module.getLoc(), spirv::AddressingModel::Logical,
-      needed.contains(Capability::VulkanMemoryModel) ? spirv::MemoryModel::Vulkan : spirv::MemoryModel::GLSL450,
-      spirv::VerCapExtAttr::get(spirv::Version::V_1_5, llvm::to_vector(needed), extensions, context));
+  auto whole = spirv::ModuleOp::create(
+      rewriter, module.getLoc(), spirv::AddressingModel::Logical,
+      needed.contains(Capability::VulkanMemoryModel) ? spirv::MemoryModel::Vulkan
+                                                     : spirv::MemoryModel::GLSL450,
+      spirv::VerCapExtAttr::get(spirv::Version::V_1_5, llvm::to_vector(needed), extensions,
+                                context));
   rewriter.mergeBlocks(module.getBody(), whole.getBody());
   module.erase();
   return success();

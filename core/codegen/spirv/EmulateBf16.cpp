@@ -68,7 +68,9 @@ private:
     // Any bit that is dropped carries into the last that is kept.
     const Value sticky = apply<arith::AddIOp>(apply<arith::AndIOp>(bits, dropped), dropped);
     const Value odd = apply<arith::AndIOp>(arith::OrIOp::create(*this, bits, sticky), ~dropped);
-    return cast<arith::BitcastOp>(cast<arith::TruncFOp>(cast<arith::BitcastOp>(odd, getF64Type()), getF32Type()), getI32Type());
+    return cast<arith::BitcastOp>(
+        cast<arith::TruncFOp>(cast<arith::BitcastOp>(odd, getF64Type()), getF32Type()),
+        getI32Type());
   }
 };
 

@@ -1,5 +1,5 @@
-// Functions become entry points of one inner module, which is no spirv.module yet. Our ops and the GPU dialect's become SPIR-V's;
-// arithmetic and loops are left to upstream's conversions.
+// Functions become entry points of one inner module, which is no spirv.module yet. Our ops and the
+// GPU dialect's become SPIR-V's; arithmetic and loops are left to upstream's conversions.
 #include "core/codegen/passes/Passes.h"
 #include "core/codegen/spirv/Interface.h"
 
@@ -233,7 +233,7 @@ LogicalResult lowerToSpirv(ModuleOp module) {
   const bool hasMemoryModel = usesMatrices(module);
   auto builder = OpBuilder::atBlockEnd(module.getBody());
   auto kernels = ModuleOp::create(builder, module.getLoc(), StringRef("kernels"));
-for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>())) {
+  for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>())) {
     if (!isForVulkan(function))
       return function.emitOpError() << "needs " << workgroupSizeName;
     if (failed(checkAccessesAreLowered(function)))

@@ -20,8 +20,10 @@ std::vector<ListedProblem> readProblemFile(std::string_view text, std::string_vi
     const std::string_view label = form.size() < line.size() ? line.substr(form.size() + 1) : "";
     try {
       const size_t semicolon = std::min(form.find(';'), form.size());
-      problems.push_back({parseProblem(form.substr(0, semicolon)), number, std::string(trimmed(label))});
-      for (std::string_view rest = form.substr(std::min(semicolon + 1, form.size())); !trimmed(rest).empty();)
+      problems.push_back(
+          {parseProblem(form.substr(0, semicolon)), number, std::string(trimmed(label))});
+      for (std::string_view rest = form.substr(std::min(semicolon + 1, form.size()));
+           !trimmed(rest).empty();)
         problems.back().settings.emplace_back(takeWord(rest));
     } catch (const InputError &error) {
       throw InputError(fmt::format("{}:{}: {}", fileName, number, error.what()));

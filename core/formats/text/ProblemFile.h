@@ -1,6 +1,6 @@
 // `.problems` files: one problem a line, in the text form. Blank lines are skipped, `#` starts a
-// comment, and a comment after a problem is its label. Config settings for that problem alone may stand
-// between the two, after a semicolon.
+// comment, and a comment after a problem is its label. Config settings for that problem alone may
+// stand between the two, after a semicolon.
 #pragma once
 
 #include "core/problem/Problem.h"

@@ -76,9 +76,9 @@ TEST(VulkanPaths, EveryChoiceIsSoundOnAnyDeviceAndDistributeTakesAll) {
           const auto *config = std::get_if<Config>(&choice);
           RC_ASSERT(config || path != Path::SpirvDistribute);
           if (!config)
- continue;
-RC_ASSERT(verifyConfig(problem, *target, *config).value_or(ConfigViolation{}).message ==
-                        "");
+            continue;
+          RC_ASSERT(verifyConfig(problem, *target, *config).value_or(ConfigViolation{}).message ==
+                    "");
           RC_ASSERT(parseConfig(toString(*config)) == *config);
         }
   });
