@@ -8,6 +8,7 @@
 #include "fuzz/gate/Expectations.h"
 #include "reports/Files.h"
 #include "reports/Shell.h"
+#include "reports/Symptom.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -88,7 +89,9 @@ public:
       now.reason = now.outcome == before.outcome && now.isFailure() ? before.reason : now.reason;
     });
     for (const auto &[key, before] : expected)
-      if (!actual.contains(key) && !hasStopped() && (request.update || isAskedFor(key)))
+      if (!isAskedFor(key))
+        actual.emplace(key, before);
+      else if (!actual.contains(key) && !hasStopped())
         note(changeBetween(before, absent), key, before,
              {"declined", "", "it is no longer among the gate's kernels"}, nullptr);
     if (!request.update)
@@ -118,8 +121,10 @@ public:
       const Expectation was = expectationOf(before, true);
       const Expectation is = expectationOf(after, true);
       Change change = changeBetween(was, is);
+      if (was.isFailure() && is.isFailure())
+        change = isWrongCode(after) == isWrongCode(before) ? Change::Details : Change::NewFailure;
       // The baseline runs only where the new build fails, so its `compiled` says nothing.
-      if (change == Change::None || change == Change::Added || (was.isFailure() && is.isFailure()))
+      if (change == Change::None || change == Change::Added)
         change = Change::Details;
       note(change, key, was, is, &after);
     };
@@ -132,6 +137,7 @@ public:
         suspects.push_back(each);
         failures[keyOf(each.request)] = record;
       } else if (record.duplicateOf.empty()) {
+        unjudgedChanges += record.verdict == Verdict::Unsupported && record.reason != onlyCompiled;
         compare(keyOf(each.request), before, record);
       }
     });
@@ -254,7 +260,8 @@ private:
 
   ExitCode finish(const std::string &remedy) {
     fmt::print(stderr, "{}\n", summary());
-    const bool isUnjudged = tally.harnessFailed() || tally.judged() + unchanged == 0;
+    const bool isUnjudged =
+        tally.harnessFailed() || (tally.judged() == 0 && (unchanged == 0 || unjudgedChanges > 0));
     const char *verdict =
         isUnjudged ? "cannot say: the harness failed, or judged nothing" : "passes";
     fmt::print(stderr, "the gate {}{}\n", failures() > 0 ? "fails" : verdict,
@@ -270,7 +277,7 @@ private:
   Progress progress;
   Stopwatch watch;
   Tally tally;
-  int64_t compiled = 0, unchanged = 0;
+  int64_t compiled = 0, unchanged = 0, unjudgedChanges = 0;
   std::map<Change, int64_t> changes;
 };
 

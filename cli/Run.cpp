@@ -48,7 +48,10 @@ public:
       else if (isSeen && sighting != tracked.sightings.begin() && sighting[-1].fails)
         say(fmt::format("{} is fixed", finding.id));
     }
-    triageFailures();
+    // An earlier run may have been killed between storing a failure and looking into it.
+    for (const Run &each : store->runs())
+      if (each.subject == run.subject)
+        triageFailures(each.number);
   }
 
   void check(const Cases &cases) {
@@ -133,11 +136,11 @@ private:
     for (const auto &[slot, record] : std::exchange(unsaved, {}))
       if (isCampaign && (options.json || record.verdict == Verdict::Unsupported))
         show(record);
-    triageFailures();
+    triageFailures(run.number);
   }
 
-  void triageFailures() {
-    while (const auto failure = store->nextUntriaged(run.number)) {
+  void triageFailures(int64_t number) {
+    while (const auto failure = store->nextUntriaged(number)) {
       const Finding *known = triage.recognise(failure->second);
       if (!known)
         progress.update(fraction, "shrinking a failure");
@@ -145,7 +148,7 @@ private:
       store->write([&] {
         if (!known)
           store->saveFinding(finding);
-        store->assign(run.number, failure->first, finding.id);
+        store->assign(number, failure->first, finding.id);
       });
       if (!shown.contains(finding.id))
         show(readHistory(*store).finding(finding.id));
@@ -167,6 +170,7 @@ private:
 
   void show(const TrackedFinding &tracked) {
     shown.insert(tracked.finding.id);
+    hasNews |= needsAttention(tracked.status());
     progress.hide();
     if (options.json || !isCampaign || needsAttention(tracked.status()))
       printFinding(tracked, options.json);
@@ -208,7 +212,7 @@ private:
     say(fmt::format("run {}: {}; {} new, {} regressed, {} known, {} fixed", run.number,
                     whole.tally(), count(New), count(Regressed), count(Known) + count(Duplicate),
                     count(Fixed)));
-    if (count(New) + count(Regressed) > 0)
+    if (hasNews || count(New) + count(Regressed) > 0)
       return ExitCode::Findings;
     return whole.judged() == 0 || whole.count("harness_failed") > 0 ? ExitCode::NotChecked
                                                                     : ExitCode::Clean;
@@ -223,6 +227,7 @@ private:
   Triage triage;
   std::vector<std::pair<Slot, ResultRecord>> unsaved;
   std::set<std::string> shown;
+  bool hasNews = false;
   Progress progress;
   double fraction = 0;
   Stopwatch watch;

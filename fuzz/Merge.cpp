@@ -6,6 +6,7 @@
 #include "fuzz/OpenRun.h"
 #include "fuzz/triage/Conditions.h"
 #include "fuzz/triage/Investigation.h"
+#include "reports/Files.h"
 #include "reports/Hash.h"
 
 #include <fmt/core.h>
@@ -48,40 +49,51 @@ public:
       addDecisions(source);
   }
 
-  /// A file only grows, so its first line names its run, and a line's number is its slot.
+  /// Each run begins with a line that names it. Results without one are named by the whole file.
   void addLines(const fs::path &file) {
     std::ifstream lines(file, std::ios::binary);
     if (!lines)
       throw InputError(fmt::format(
           "{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
+    std::string uid = fmt::format("{:016x}", stableHash(readFile(file)));
     int64_t run = 0;
     int64_t number = 0;
-    int64_t results = 0;
-    CellCounts cells;
+    int64_t slot = 0;
+    bool hasResults = false;
     for (std::string line; std::getline(lines, line);) {
-      ++number;
+      const std::string place = fmt::format("{}:{}", file.string(), ++number);
       if (line.find_first_not_of(" \t\r") == std::string::npos)
         continue;
-      const ResultRecord record = recordOn(line, fmt::format("{}:{}", file.string(), number));
-      if (run == 0)
-        run = join({.uid = fmt::format("{:016x}", stableHash(toJsonText(record))),
-                    .started = currentTime(),
-                    .command = "bundles",
-                    .subject = record.request.subject,
-                    .seed = record.request.seed,
-                    .finishedShards = {0}},
-                   {});
-      if (store.addResult(run, {results++, 0}, record))
-        countCells(record, cells);
+      const Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+      if (json.is_discarded() && line.starts_with(R"({"kind":"result")")) {
+        outcome.cutLines.push_back(place);
+      } else if (json.is_object() && json.contains("id") && json.value("kind", Json()) == "run") {
+        uid = fmt::format("{:016x}", stableHash(toJsonText(json["id"])));
+        run = slot = 0;
+      } else {
+        const ResultRecord record = recordOn(line, place);
+        if (run == 0)
+          run = join({.uid = uid,
+                      .started = currentTime(),
+                      .command = "bundles",
+                      .subject = record.request.subject,
+                      .seed = record.request.seed,
+                      .finishedShards = {0}},
+                     {});
+        CellCounts cells;
+        if (store.addResult(run, {slot++, 0}, record))
+          countCells(record, cells);
+        store.addCoverage(run, cells);
+        hasResults = true;
+      }
     }
-    if (run == 0)
+    if (!hasResults)
       throw InputError(fmt::format("{}: it holds no results", file.string()));
-    store.addCoverage(run, cells);
   }
 
   /// The kernels cannot be run here, so these are not shrunk.
-  std::set<int64_t> finish() {
-    for (int64_t run : merged)
+  Merged finish() {
+    for (int64_t run : outcome.runs)
       while (const auto failure = store.nextUntriaged(run)) {
         Finding finding = investigate(failure->second, {});
         finding.id = idFor(finding);
@@ -91,7 +103,7 @@ public:
         store.assign(run, failure->first,
                      same == findings.end() ? take(finding, nullptr) : same->id);
       }
-    return merged;
+    return outcome;
   }
 
 private:
@@ -113,7 +125,7 @@ private:
       run.key.clear();
       store.addRun(run, steering);
     }
-    merged.insert(run.number);
+    outcome.runs.insert(run.number);
     return run.number;
   }
 
@@ -185,12 +197,12 @@ private:
   Store &store;
   std::vector<Finding> findings;
   std::map<std::pair<const Store *, std::string>, std::string> names;
-  std::set<int64_t> merged;
+  Merged outcome;
 };
 
 } // namespace
 
-std::set<int64_t> mergeInto(Store &store, const std::vector<std::string> &sources) {
+Merged mergeInto(Store &store, const std::vector<std::string> &sources) {
   std::deque<Store> folders;
   std::vector<fs::path> files;
   for (const std::string &source : sources) {
@@ -203,15 +215,15 @@ std::set<int64_t> mergeInto(Store &store, const std::vector<std::string> &source
     else
       files.push_back(fs::path(source) / "results.jsonl");
   }
-  std::set<int64_t> runs;
+  Merged merged;
   store.write([&] {
     Merger merger(store);
     merger.addFolders(folders);
     for (const fs::path &file : files)
       merger.addLines(file);
-    runs = merger.finish();
+    merged = merger.finish();
   });
-  return runs;
+  return merged;
 }
 
 } // namespace tilecheck

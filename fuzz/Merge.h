@@ -6,8 +6,15 @@
 
 namespace tilecheck {
 
+struct Merged {
+  /// The numbers of the runs that the sources hold.
+  std::set<int64_t> runs;
+  /// The places of results that were only partly written, and so left out.
+  std::vector<std::string> cutLines;
+};
+
 /// Each source is a campaign's folder, or results of tilecheck-run: a file, or a folder with
-/// results.jsonl. All are merged or none. Returns the numbers of the runs that they hold.
-std::set<int64_t> mergeInto(Store &store, const std::vector<std::string> &sources);
+/// results.jsonl. All are merged or none.
+Merged mergeInto(Store &store, const std::vector<std::string> &sources);
 
 } // namespace tilecheck

@@ -10,6 +10,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <random>
+
 namespace tilecheck::cli {
 namespace {
 
@@ -61,10 +63,22 @@ Request requestOf(const fs::path &file, const std::string &device) {
   return request;
 }
 
+/// The id tells `merge` one run of the same bundles from the next.
+void beginRun(const fs::path &folder) {
+  fs::create_directories(folder);
+  const fs::path file = folder / "results.jsonl";
+  std::random_device random;
+  const Json run{{"kind", "run"},
+                 {"version", recordVersion},
+                 {"id", fmt::format("{:08x}{:08x}", random(), random())}};
+  // The run before may have been cut off inside a line.
+  writeFile(file, (fs::exists(file) ? "\n" : "") + toJsonText(run) + '\n', WriteMode::Append);
+}
+
 ExitCode runBundles(const Options &options) {
   const std::vector<fs::path> files = filesOf(options.inputs);
   if (!options.out.empty())
-    fs::create_directories(options.out);
+    beginRun(options.out);
   // A GPU's time is scarce, so one bad file does not stop the others.
   int64_t refused = 0;
   auto next = [&, file = files.begin()]() mutable -> std::optional<Request> {

@@ -51,6 +51,7 @@ public:
   TILECHECK_VULKAN(vkBindBufferMemory);
   TILECHECK_VULKAN(vkCmdBindDescriptorSets);
   TILECHECK_VULKAN(vkCmdBindPipeline);
+  TILECHECK_VULKAN(vkCmdCopyBuffer);
   TILECHECK_VULKAN(vkCmdDispatch);
   TILECHECK_VULKAN(vkCmdPipelineBarrier);
   TILECHECK_VULKAN(vkCmdPushConstants);

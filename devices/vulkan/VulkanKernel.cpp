@@ -74,33 +74,49 @@ private:
     vk.vkGetDeviceQueue(device, gpu.computeQueueFamily, 0, &queue);
   }
 
-  /// Vulkan promises every buffer one type that the host sees coherently.
-  uint32_t hostMemoryType(uint32_t allowed) const {
-    constexpr VkMemoryPropertyFlags wanted =
+  /// Vulkan promises every buffer a type on the device, and one that the host sees coherently.
+  uint32_t memoryType(uint32_t allowed, bool isForHost) const {
+    constexpr VkMemoryPropertyFlags host =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkPhysicalDeviceMemoryProperties memory{};
     vk.vkGetPhysicalDeviceMemoryProperties(gpu.handle, &memory);
-    uint32_t type = 0;
-    while (!(allowed >> type & 1) || (memory.memoryTypes[type].propertyFlags & wanted) != wanted)
-      ++type;
-    return type;
+    auto firstWith = [&](VkMemoryPropertyFlags wanted) -> std::optional<uint32_t> {
+      for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+        if ((allowed >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+          return type;
+      return std::nullopt;
+    };
+    if (!isForHost)
+      return firstWith(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).value_or(0);
+    return firstWith(host | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+        .value_or(firstWith(host).value_or(0));
+  }
+
+  VkBuffer allocate(uint64_t bytes, bool isForHost) {
+    VkBuffer buffer =
+        create(vk.vkCreateBuffer, vk.vkDestroyBuffer,
+               {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                .size = bytes,
+                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                         VK_BUFFER_USAGE_TRANSFER_DST_BIT},
+               "make a buffer");
+    VkMemoryRequirements needed{};
+    vk.vkGetBufferMemoryRequirements(device, buffer, &needed);
+    VkDeviceMemory memory =
+        create(vk.vkAllocateMemory, vk.vkFreeMemory,
+               {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                .allocationSize = needed.size,
+                .memoryTypeIndex = memoryType(needed.memoryTypeBits, isForHost)},
+               "allocate a buffer");
+    vk.check(vk.vkBindBufferMemory(device, buffer, memory, 0), "bind a buffer");
+    if (isForHost)
+      vk.check(vk.vkMapMemory(device, memory, 0, bytes, 0, &mapped.emplace_back()), "map a buffer");
+    return buffer;
   }
 
   void createBuffer(uint64_t bytes) {
-    VkBuffer buffer = create(vk.vkCreateBuffer, vk.vkDestroyBuffer,
-                             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                              .size = bytes,
-                              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT},
-                             "make a buffer");
-    VkMemoryRequirements needed{};
-    vk.vkGetBufferMemoryRequirements(device, buffer, &needed);
-    VkDeviceMemory memory = create(vk.vkAllocateMemory, vk.vkFreeMemory,
-                                   {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                    .allocationSize = needed.size,
-                                    .memoryTypeIndex = hostMemoryType(needed.memoryTypeBits)},
-                                   "allocate a buffer");
-    vk.check(vk.vkBindBufferMemory(device, buffer, memory, 0), "bind a buffer");
-    vk.check(vk.vkMapMemory(device, memory, 0, bytes, 0, &mapped.emplace_back()), "map a buffer");
+    VkBuffer buffer = allocate(bytes, /*isForHost=*/false);
+    staging.emplace_back(allocate(bytes, /*isForHost=*/true), bytes);
     // The guard behind is in range, so that a driver's own bounds check hides no overrun.
     ranges.push_back(
         {buffer, guardBytes,
@@ -191,14 +207,28 @@ private:
       vk.vkCmdDispatch(each, each == rehearsal ? 0 : launch.workgroupCount[0],
                        launch.workgroupCount[1], launch.workgroupCount[2]);
     }
+    awaitWrites();
+  }
+
+  void awaitWrites() {
+    constexpr VkPipelineStageFlags stages =
+        VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
     const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                  .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                                  .dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
-                                                   VK_ACCESS_SHADER_WRITE_BIT |
-                                                   VK_ACCESS_HOST_READ_BIT};
-    vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                            &written, 0, nullptr, 0, nullptr);
+                                  .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                  .dstAccessMask =
+                                      VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vk.vkCmdPipelineBarrier(commands, stages, stages | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &written,
+                            0, nullptr, 0, nullptr);
+  }
+
+  void recordCopies(bool toDevice) {
+    for (size_t index = 0; index < staging.size(); ++index) {
+      const auto [host, bytes] = staging[index];
+      const VkBufferCopy whole{.size = bytes};
+      VkBuffer own = ranges[index].buffer;
+      vk.vkCmdCopyBuffer(commands, toDevice ? host : own, toDevice ? own : host, 1, &whole);
+    }
+    awaitWrites();
   }
 
   void record() {
@@ -221,8 +251,10 @@ private:
       vk.check(vk.vkAllocateCommandBuffers(device, &info, each), "make a command buffer");
       vk.check(vk.vkBeginCommandBuffer(*each, &begin), "begin the commands");
     }
+    recordCopies(/*toDevice=*/true);
     for (const Launch &launch : kernel.launches)
       record(module, launch);
+    recordCopies(/*toDevice=*/false);
     for (VkCommandBuffer each : {rehearsal, commands})
       vk.check(vk.vkEndCommandBuffer(each), "record the commands");
   }
@@ -252,6 +284,7 @@ private:
   /// The first has the same launches with no workgroups.
   VkCommandBuffer rehearsal = nullptr, commands = nullptr;
   /// For each buffer.
+  std::vector<std::pair<VkBuffer, uint64_t>> staging;
   std::vector<void *> mapped;
   std::vector<VkDescriptorBufferInfo> ranges;
   std::vector<std::function<void()>> cleanUps;

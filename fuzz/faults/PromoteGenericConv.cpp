@@ -1,12 +1,13 @@
 // Our model of a NaN that IREE gave on ResNet (iree-org/iree#24414). The report names the
 // promotion, but how that led to a NaN is not public.
+#include "core/config/LoopNest.h"
 #include "fuzz/faults/Rewrites.h"
 
 namespace tilecheck::planted {
 namespace {
 
-void promoteBoth(const Problem &, const Target &, Config &config) {
-  if (config.path == Path::Generic)
+void promoteBoth(const Problem &problem, const Target &, Config &config) {
+  if (config.path == Path::Generic && !isContraction(problem))
     config.promote = {0, 1};
 }
 

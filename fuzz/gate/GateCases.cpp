@@ -54,6 +54,22 @@ void addProblem(const Scope &scope, const SourcedProblem &each, std::vector<Gate
   }
 }
 
+/// Only the target `vulkan` has cooperative matrices, and it differs from machine to machine. So
+/// these are for fixed limits, and do not run.
+void addCooperativeMatrices(Scope scope, const std::vector<SourcedProblem> &suite,
+                            std::vector<GateCase> &cases) {
+  if (!std::ranges::count(scope.paths, "spirv-coopmat") ||
+      !std::ranges::count(scope.targets, "mali"))
+    return;
+  scope.targets = {"vulkan"};
+  scope.paths = {"spirv-coopmat"};
+  scope.common.vulkanLimits = "subgroup=32/threads=1024/shared=32768/COOP_F32_16x16x16_F16/"
+                              "COOP_F16_16x16x16_F16/COOP_I32_16x16x32_I8";
+  for (const SourcedProblem &each : suite)
+    for (const Request &request : requestsFor(scope, each))
+      cases.push_back({request, /*isFromSuite=*/true, /*runs=*/false});
+}
+
 } // namespace
 
 std::string placeOf(const Request &request) {
@@ -69,6 +85,8 @@ std::vector<GateCase> gateCases(const Scope &scope, const GatePlan &plan) {
     addWitnesses(scope, plan.witnesses, cases);
   for (const SourcedProblem &each : plan.suite)
     addProblem(scope, each, cases);
+  if (!isExternal(scope.common))
+    addCooperativeMatrices(scope, plan.suite, cases);
   if (plan.cases > 0) {
     const Cases campaign = campaignCases(scope, {.seed = plan.seed, .cases = plan.cases});
     while (const std::optional<Request> request = campaign.next())

@@ -181,9 +181,14 @@ private:
   void addPlace(const Intrinsic *intrinsic) {
     const Request &request = record.request;
     const std::string architecture(targetOf(request).architecture->name);
-    if (intrinsic)
-      addIf(true, fmt::format("@intrinsic={}", intrinsic->name),
-            fmt::format("with {}", intrinsic->name));
+    if (intrinsic) {
+      const std::string_view name = intrinsic->name;
+      addIf(true, fmt::format("@intrinsic={}", name), fmt::format("with {}", name));
+      // Those that differ only in their types place their elements alike, and share that code.
+      const std::string shape = fmt::format("{} {}x{}x{}", name.substr(0, name.find('_')),
+                                            intrinsic->m, intrinsic->n, intrinsic->k);
+      addIf(true, "@shape=" + shape, "with the shape " + shape);
+    }
     addIf(true, "@path=" + request.path, "on the path " + request.path);
     addIf(true, "@target=" + architecture, "on " + architecture);
     addIf(!record.deviceName.empty(), "@device=" + record.deviceName, "on " + record.deviceName);

@@ -19,6 +19,15 @@ bool isSpotCheck(uint64_t hits) {
   return hits >= 64 && std::has_single_bit(hits) && std::countr_zero(hits) % 2 == 0;
 }
 
+/// A race that only shows as two runs that differ may well not show in one replay.
+constexpr int replaysOfLuck = 20;
+
+/// A description goes on, after the model, with the driver. A new driver may be the fix.
+bool ranOnSameModel(const ResultRecord &replay, const ResultRecord &failure) {
+  auto modelOf = [](const std::string &name) { return name.substr(0, name.find_first_of(",(")); };
+  return failure.deviceName.empty() || modelOf(replay.deviceName) == modelOf(failure.deviceName);
+}
+
 std::optional<ErrorMap> takeMap(const fs::path &folder, const ResultRecord &record) {
   if (!fs::exists(folder / mapFileName))
     return std::nullopt;
@@ -41,13 +50,16 @@ std::optional<bool> Triage::stillFails(const Finding &finding, const Request &su
     request.ireeBin = subject.ireeBin;
     request.ireeFlags = subject.ireeFlags;
     request.command = subject.command;
-    const ResultRecord record = worker.check(request).record;
+    ResultRecord record = worker.check(request).record;
+    for (int more = finding.shrunk.checker == "repeat" ? replaysOfLuck : 0;
+         more > 0 && record.verdict == Verdict::Pass; --more)
+      record = worker.check(request).record;
     if (isFinding(record.verdict) && groupOf(record) == groupOf(finding.shrunk))
       return true;
     // Another failure may stand in front of this one.
     if (record.verdict != Verdict::Pass && record.verdict != Verdict::Declined)
       return std::nullopt;
-    hasPassed |= record.verdict == Verdict::Pass;
+    hasPassed |= record.verdict == Verdict::Pass && ranOnSameModel(record, finding.shrunk);
   }
   return hasPassed && finding.reproduced ? std::optional(false) : std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "reports/pages/Escape.h"
 #include "reports/pages/Pages.h"
+#include "reports/store/Gap.h"
 
 #include <fmt/core.h>
 
@@ -34,10 +35,8 @@ std::string_view outcomeOf(Status status) {
 std::string junitReport(const History &history) {
   Suite suite;
   // Without this, a run that judged nothing would look as clean as any.
-  const bool hasJudged = !history.runs.empty() && history.runs.back().judged() > 0 &&
-                         history.runs.back().count("harness_failed") == 0;
-  suite.add("run", "the latest run judged its kernels", hasJudged ? "" : "error",
-            "it judged nothing, or the harness failed", "");
+  const std::string gap = history.runs.empty() ? "there is no run" : gapOf(history.runs.back());
+  suite.add("run", "the latest run judged its kernels", gap.empty() ? "" : "error", gap, "");
   for (const TrackedFinding &tracked : history.findings) {
     const Finding &finding = tracked.finding;
     const ResultRecord &shrunk = finding.shrunk;

@@ -1,5 +1,6 @@
 #include "reports/pages/Escape.h"
 #include "reports/pages/Pages.h"
+#include "reports/store/Gap.h"
 
 #include <fmt/core.h>
 
@@ -15,9 +16,10 @@ std::string markdownReport(const History &history) {
                   history.count(Regressed), history.count(Known), history.count(Fixed));
   if (!history.runs.empty()) {
     const CountedRun &latest = history.runs.back();
+    const std::string gap = gapOf(latest);
     text += fmt::format("Run {} of {} judged {} kernels: {}.{}\n", latest.run.number,
                         markdownCode(latest.subject()), latest.judged(), latest.tally(),
-                        latest.run.finishedShards.empty() ? " It has not finished." : "");
+                        gap.empty() ? "" : " It is incomplete: " + gap + ".");
   }
   if (!history.coverage.empty())
     text += fmt::format(

@@ -7,6 +7,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -38,6 +39,17 @@ std::unique_ptr<llvm::TargetMachine> makeTargetMachine(std::string_view chip, in
       llvm::TargetRegistry::lookupTarget(triple, unused)
           ->createTargetMachine(triple, chip, "", {}, llvm::Reloc::PIC_, std::nullopt,
                                 *llvm::CodeGenOpt::getLevel(static_cast<int>(optLevel))));
+}
+
+/// MLIR 22 writes gfx908's barrier as plain inline assembly, which LLVM is free to copy into both
+/// sides of a branch that lanes disagree on.
+void makeBarriersConvergent(llvm::Module &module) {
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->isInlineAsm()) {
+        call->setConvergent();
+        function.setConvergent();
+      }
 }
 
 void optimize(llvm::Module &module, llvm::TargetMachine &machine, int64_t optLevel) {
@@ -166,6 +178,7 @@ llvm::Expected<std::vector<std::byte>> makeCodeObject(mlir::Operation *kernels,
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
   module->addModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", codeObjectVersion);
+  makeBarriersConvergent(*module);
   optimize(*module, *machine, optLevel);
   expandByteReductions(*module);
   pinMatrixProducts(*module);
