@@ -20,6 +20,11 @@ namespace {
 using spirv::Capability;
 
 /// A driver may fuse and reorder whatever is not marked, and upstream's patterns mark nothing.
+void markExact(Operation *op) {
+  op->setAttr(spirv::SPIRVDialect::getAttributeName(spirv::Decoration::NoContraction),
+              UnitAttr::get(op->getContext()));
+}
+
 template <typename ArithOp, typename SpirvOp>
 struct KeepRounding : OpConversionPattern<ArithOp> {
   using OpConversionPattern<ArithOp>::OpConversionPattern;
@@ -28,9 +33,7 @@ struct KeepRounding : OpConversionPattern<ArithOp> {
                                 ConversionPatternRewriter &rewriter) const override {
     if (op.getFastmath() != arith::FastMathFlags::none)
       return failure();
-    rewriter.replaceOpWithNewOp<SpirvOp>(op, operands.getLhs(), operands.getRhs())
-        ->setAttr(spirv::SPIRVDialect::getAttributeName(spirv::Decoration::NoContraction),
-                  rewriter.getUnitAttr());
+    markExact(rewriter.replaceOpWithNewOp<SpirvOp>(op, operands.getLhs(), operands.getRhs()));
     return success();
   }
 };
@@ -100,6 +103,11 @@ LogicalResult convert(ModuleOp module, int64_t indexBits) {
   target.addLegalOp<ModuleOp>();
   if (failed(applyFullConversion(module, target, std::move(patterns))))
     return failure();
+  // Mesa would otherwise make one conversion of two, and lose the rounding between them.
+  module.walk([](Operation *op) {
+    if (isa<spirv::FConvertOp, spirv::ConvertSToFOp, spirv::ConvertFToSOp>(op))
+      markExact(op);
+  });
   const std::set<Capability> needed = capabilitiesOf(module);
   SmallVector<spirv::Extension> extensions;
   if (needed.contains(Capability::CooperativeMatrixKHR))
