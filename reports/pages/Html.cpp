@@ -65,8 +65,9 @@ std::string factsOf(const TrackedFinding &tracked) {
                             (finding.reproduced ? "" : " (it did not fail again)")) +
          row("Ran on",
              escapeMarkup(fmt::format(
-                 "{} {}, by {} {}, on {}", shrunk.request.target, shrunk.request.path,
-                 shrunk.request.subject, shrunk.subjectVersion,
+                 "{} {}, by {}{}, on {}", shrunk.request.target, shrunk.request.path,
+                 shrunk.request.subject,
+                 shrunk.subjectVersion.empty() ? "" : " " + shrunk.subjectVersion,
                  shrunk.deviceName.empty() ? shrunk.request.device : shrunk.deviceName))) +
          row("Config", code(shrunk.config)) + row("Passes nearby", neighbours) +
          row("Passes on",
