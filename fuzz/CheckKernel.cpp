@@ -24,8 +24,7 @@ std::optional<CheckerEvent> check(const CheckOptions &options, bool runs, CheckO
   record.config = std::get<std::string>(config);
 
   options.onStage(isExternal(record.request) ? Stage::Harness : Stage::Compiler, record);
-  const std::optional<CheckerEvent> failure =
-      subject->compile(problem, options.artifacts, outcome.times);
+  std::optional<CheckerEvent> failure = subject->compile(problem, options.artifacts, outcome.times);
   subject->describe(record);
   options.onStage(Stage::Harness, record);
   if (std::ranges::count(record.request.knownCode, record.code))
@@ -49,8 +48,7 @@ CheckerEvent bundle(const std::string &file, const CheckOptions &options, CheckO
     return *event;
   record.config = std::get<std::string>(config);
   options.onStage(Stage::Compiler, record);
-  if (const std::optional<CheckerEvent> failure =
-          subject.compile(problem, Artifacts(), outcome.times))
+  if (std::optional<CheckerEvent> failure = subject.compile(problem, Artifacts(), outcome.times))
     return *failure;
   options.onStage(Stage::Harness, record);
   writeFile(file, subject.bundle());

@@ -87,7 +87,7 @@ CheckerEvent HardwareKernel::explainDifference(Inputs inputs, const RunOutcome &
 
 RunOutcome HardwareKernel::run(Inputs inputs) {
   try {
-    const RunOutcome first = runOnce(inputs, poisons[0]);
+    RunOutcome first = runOnce(inputs, poisons[0]);
     const int runs = std::exchange(hasRun, true) ? repeats : std::max(repeats, 2);
     for (int round = 1; round < runs && first.events.empty(); ++round) {
       const std::byte poison = poisons[round % 2];

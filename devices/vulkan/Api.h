@@ -105,7 +105,7 @@ struct MatrixProperties {
   /// Those of VkComponentTypeNV, like `scope`, have the same numbers.
   VkComponentTypeNV a{}, b{}, c{}, result{};
   VkBool32 saturates = VK_FALSE;
-  VkScopeNV scope{};
+  VkScopeNV scope = VK_SCOPE_SUBGROUP_NV;
 };
 
 } // namespace tilecheck::vulkan

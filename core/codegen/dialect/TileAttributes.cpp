@@ -117,8 +117,9 @@ LogicalResult ConfigAttr::verify(EmitError emitError, DenseI64ArrayAttr workgrou
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the other is generated.
 LogicalResult LayoutAttr::verify(EmitError emitError, AffineMap map, DenseI64ArrayAttr fragments,
                                  int64_t elements, Type matrix, DenseI64ArrayAttr matrixDims) {
-  if (matrix && (!matrixDims || matrixDims.size() != 2 || !allAtLeast(matrixDims, 0) ||
-                 *llvm::max_element(matrixDims.asArrayRef()) >= map.getNumResults()))
+  if (matrix &&
+      (!matrixDims || matrixDims.size() != 2 || !allAtLeast(matrixDims, 0) ||
+       std::cmp_greater_equal(*llvm::max_element(matrixDims.asArrayRef()), map.getNumResults())))
     return emitError() << "a matrix needs the dimensions of its rows and its columns";
   if (elements < 1 || !allAtLeast(fragments, 1) || fragments.size() != map.getNumResults() + 1)
     return emitError() << "a layout needs positive counts: repeats, each dimension's, and elements";

@@ -29,7 +29,7 @@ template <typename ArithOp, typename SpirvOp>
 struct KeepRounding : OpConversionPattern<ArithOp> {
   using OpConversionPattern<ArithOp>::OpConversionPattern;
 
-  LogicalResult matchAndRewrite(ArithOp op, typename ArithOp::Adaptor operands,
+  LogicalResult matchAndRewrite(ArithOp op, ArithOp::Adaptor operands,
                                 ConversionPatternRewriter &rewriter) const override {
     if (op.getFastmath() != arith::FastMathFlags::none)
       return failure();
