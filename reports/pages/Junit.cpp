@@ -12,7 +12,7 @@ struct Suite {
            std::string_view message, std::string_view text) {
     ++counts["tests"];
     ++counts[std::string(outcome)];
-    cases += fmt::format("    <testcase classname=\"tilecheck.{}\" name=\"{}\">",
+    cases += fmt::format(R"(    <testcase classname="tilecheck.{}" name="{}">)",
                          escapeMarkup(group), escapeMarkup(name));
     if (!outcome.empty())
       cases += fmt::format("<{} message=\"{}\">{}</{}>", outcome, escapeMarkup(message),

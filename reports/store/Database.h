@@ -28,7 +28,7 @@ public:
     sqlite3_stmt *statement;
   };
 
-  explicit Database(std::filesystem::path file);
+  explicit Database(std::filesystem::path path);
 
   /// Returns the rows that it changed. `onRow` may run other statements, but not this one.
   int64_t run(const char *sql, std::initializer_list<Value> values = {},

@@ -31,7 +31,8 @@ TEST(Expectations, AMistakeIsNamedWithItsLine) {
            {"tilecheck-expectations 2", "f:1: it has format version 2"},
            {header + "gfx942 mma pass", "f:2: expected 'problem"},
            {header + dot + "gfx942 mma wrong", "f:3: there is no verdict"},
-           {header + dot + "gfx942 mma nan\n" + dot, "f:4: the known failure before this needs"},
+           {(header + dot + "gfx942 mma nan\n").append(dot),
+            "f:4: the known failure before this needs"},
            {header + dot + "gfx942 mma pass\ngfx942 mma pass", "f:4: gfx942 mma is listed twice"}})
     EXPECT_THAT([&] { readExpectations(text, "f"); }, refusesWith(cause));
 }
