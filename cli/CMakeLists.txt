@@ -4,10 +4,10 @@ add_subdirectory(run)
 tilecheck_library(cli_common SOURCES common/Flags.cpp common/Printing.cpp
   PUBLIC tilecheck_running CLI11::CLI11)
 
-tilecheck_library(inputs SOURCES Inputs.cpp
+tilecheck_library(inputs SOURCES InputData.cpp Inputs.cpp
   PUBLIC tilecheck_fuzz tilecheck_text_input
   PRIVATE tilecheck_benchdnn_format tilecheck_miopen_format tilecheck_mlir_format tilecheck_onnx_format
-    tilecheck_problem_file)
+    tilecheck_npy tilecheck_problem_file)
 
 add_executable(tilecheck
   Bisect.cpp Bundles.cpp Check.cpp Compile.cpp Doctor.cpp Emulate.cpp Explain.cpp Findings.cpp Fuzz.cpp

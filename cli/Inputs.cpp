@@ -1,5 +1,6 @@
 #include "cli/Inputs.h"
 
+#include "cli/InputData.h"
 #include "core/config/ConfigOptions.h"
 #include "core/formats/benchdnn/BenchdnnFormat.h"
 #include "core/formats/miopen/MiopenFormat.h"
@@ -9,6 +10,7 @@
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "fuzz/external/IreeLowering.h"
 #include "reports/Files.h"
 #include "reports/Hash.h"
 
@@ -21,6 +23,8 @@ namespace tilecheck::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr double secondsForIree = 120;
 
 class Inputs {
 public:
@@ -42,12 +46,14 @@ public:
 
   std::vector<SourcedProblem> problems;
   int64_t entries = 0;
+  bool hasUsedIree = false;
 
 private:
   void add(SourcedProblem each, int64_t count = 1) {
     entries += count;
-    // To another compiler, two functions differ even if they mean the same.
-    const uint64_t file = each.file ? stableHash(each.source) : 0;
+    // To another compiler, two functions differ even if they mean the same; and so they
+    // do in what they make of data.
+    const uint64_t file = each.file || !options.dataFiles.empty() ? stableHash(each.source) : 0;
     if (seen.insert(fmt::format("{} {} {}", toString(each.problem), fmt::join(each.settings, " "),
                                 file))
             .second)
@@ -74,6 +80,26 @@ private:
          .settings = each.settings});
   }
 
+  void readFunctions(const std::string &text, const std::string &file) {
+    const MlirOptions reading{
+        [&](const std::string &foreign) {
+          hasUsedIree = true;
+          return iree::lowerToLinalg(options.ireeBin, foreign, secondsForIree);
+        },
+        [](const std::string &cause) { fmt::print(stderr, "skipped {}\n", cause); }};
+    for (MlirProblem &each : readMlir(text, file, reading)) {
+      SourcedProblem sourced{each.problem,
+                             toString(Place{file, each.line, each.function}),
+                             {"", each.function, each.arguments},
+                             options.keepsFunctions ? each.text : nullptr};
+      if (options.keepsFunctions && !each.text)
+        sourced.source += " (written anew: it is private, or its weights are not in the file)";
+      if (sourced.file || !options.dataFiles.empty())
+        sourced.data = std::move(each.constants);
+      add(std::move(sourced));
+    }
+  }
+
   void readText(Format format, const std::string &text, const std::string &file) {
     if (format == Format::Miopen || format == Format::Benchdnn) {
       add(format == Format::Miopen ? readMiopen(text, file, {options.batch})
@@ -84,12 +110,7 @@ private:
       throw InputError(fmt::format("--batch: {} does not say which loop is a batch",
                                    file.empty() ? "a problem's text" : file));
     if (format == Format::Mlir) {
-      const auto shared = std::make_shared<const std::string>(text);
-      for (const MlirProblem &each : readMlir(text, file))
-        add({each.problem,
-             toString(Place{file, each.line, each.function}),
-             {"", each.function, each.arguments},
-             shared});
+      readFunctions(text, file);
     } else if (!file.empty()) {
       for (const ListedProblem &each : readProblemFile(text, file))
         readListed(each, file);
@@ -153,6 +174,10 @@ std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
   Inputs read(options);
   for (const std::string &input : inputs)
     read.read(input);
+  if (options.ireeMustRead && !read.hasUsedIree)
+    throw InputError("--iree-bin goes with --subject iree, or with files that only IREE reads");
+  if (!options.dataFiles.empty())
+    return withData(read.problems, options.dataFiles);
   if (read.entries > std::ssize(read.problems))
     fmt::print(stderr, "{} entries are {} distinct problems\n", read.entries, read.problems.size());
   return std::move(read.problems);

@@ -10,6 +10,14 @@ struct InputOptions {
   /// By default each input's ending or text says.
   std::optional<Format> format;
   std::optional<int64_t> batch;
+  /// The user's own data, in the order of a function's arguments.
+  std::vector<std::string> dataFiles;
+  /// Whether the subject is handed MLIR as it was written.
+  bool keepsFunctions = false;
+  /// The IREE that reads the dialects that only it has. If empty, the one on the PATH.
+  std::string ireeBin;
+  /// Whether it was named though it is not the subject, which is a slip unless a file needs it.
+  bool ireeMustRead = false;
 };
 
 /// Never empty, and none comes twice. Standard error is told what was skipped, and why. Throws

@@ -1,7 +1,9 @@
 #include "cli/Commands.h"
 #include "cli/common/Printing.h"
+#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
 #include "fuzz/CheckKernel.h"
+#include "fuzz/running/GivenData.h"
 #include "reports/Files.h"
 #include "reports/OutputFolder.h"
 
@@ -49,9 +51,12 @@ ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
   if (!request.command.empty())
     kernel.command = request.command;
   // What is wrong with the file is bad input here, but would be the harness failing in a worker.
-  parseProblem(kernel.problem);
+  loadGivenData(parseProblem(kernel.problem), kernel);
   makeSubject(kernel, options.limits.seconds);
 
+  if (!request.suite.empty() &&
+      std::ranges::any_of(kernel.data, [](const GivenInput &each) { return !each.file.empty(); }))
+    throw InputError("--save-to: this kernel was checked with --input, and a suite holds no data");
   if (!request.suite.empty())
     fmt::print(stderr, "saved in {}\n", saveRegression(request.id, kernel, request.suite).string());
   const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;

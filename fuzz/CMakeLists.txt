@@ -11,9 +11,9 @@ tilecheck_library(fuzz
     OpenRun.cpp Resources.cpp Scope.cpp Subject.cpp SubjectBuild.cpp
     gate/Expectations.cpp gate/GateCases.cpp
     triage/Conditions.cpp triage/Investigation.cpp triage/Tiles.cpp triage/Triage.cpp
-    external/Call.cpp external/CommandSubject.cpp external/IreeOutput.cpp external/IreePaths.cpp
-    external/IreeSubject.cpp external/IreeTools.cpp external/ProgramKernel.cpp external/Sandbox.cpp
-    external/SpirvTools.cpp external/StandIn.cpp
+    external/Call.cpp external/CommandSubject.cpp external/IreeLowering.cpp external/IreeOutput.cpp
+    external/IreePaths.cpp external/IreeSubject.cpp external/IreeTools.cpp external/ProgramKernel.cpp
+    external/Sandbox.cpp external/SpirvTools.cpp external/StandIn.cpp
   PUBLIC tilecheck_faults tilecheck_generate tilecheck_journal tilecheck_running tilecheck_store
   PRIVATE tilecheck_text_input tilecheck_emulator tilecheck_mlir_format tilecheck_npy tilecheck_vulkan deps::llvm)
 target_link_options(tilecheck_fuzz INTERFACE

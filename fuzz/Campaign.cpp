@@ -42,6 +42,7 @@ std::vector<Request> requestsFor(const Scope &scope, const SourcedProblem &probl
   for (Request &request : requests) {
     request.problem = toString(problem.problem);
     request.source = problem.source;
+    request.data = problem.data;
     if (!isExternal(request))
       request.settings.insert(request.settings.begin(), problem.settings.begin(),
                               problem.settings.end());

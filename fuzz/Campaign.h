@@ -10,11 +10,12 @@ namespace tilecheck {
 struct SourcedProblem {
   Problem problem;
   std::string source;
-  /// If it came from MLIR: its function, whose text is that of the file.
+  /// If it came from MLIR: its function, and the text that has it, if that can be run as it is.
   GivenFunction function;
   std::shared_ptr<const std::string> file;
   /// For the built-in compiler. The user's own come after, and so win.
   std::vector<std::string> settings;
+  std::vector<GivenInput> data;
 };
 
 /// One for each target and path.

@@ -50,6 +50,14 @@ Allowed withFused(Allowed unfused, Allowed value, double factor, double addend) 
   return unfused;
 }
 
+/// For a factor or an addend that is a NaN or an infinity, as only a user's own data has.
+Allowed withSpecial(Allowed value, double operand, bool isScale) {
+  const double low = isScale ? value.low * operand : value.low + operand;
+  const double high = isScale ? value.high * operand : value.high + operand;
+  return {std::fmin(low, high), std::fmax(low, high),
+          value.mayBeNan || std::isnan(low) || std::isnan(high) || low != high};
+}
+
 /// std::max and std::min keep a NaN in their first argument.
 Allowed limited(Allowed value, double limit, bool isMax, bool dropsNan) {
   auto apply = [&](double end) { return isMax ? std::max(end, limit) : std::min(end, limit); };
@@ -62,6 +70,8 @@ Allowed limited(Allowed value, double limit, bool isMax, bool dropsNan) {
 Allowed applyStep(const EpilogueStep &step, ElementType type, Allowed value, double operand,
                   const DeviceTraits &traits) {
   const bool isMax = step.kind == StepKind::Max || step.kind == StepKind::MaxNum;
+  if (!std::isfinite(operand))
+    return withSpecial(rounded(value, type, traits), operand, step.kind == StepKind::Scale);
   switch (step.kind) {
   case StepKind::Scale: {
     if (!isFloat(type))

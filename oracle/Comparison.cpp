@@ -19,6 +19,7 @@ std::string describe(const Allowed &allowed) {
 
 void Comparison::add(int64_t element, double value, const Allowed &allowed) {
   ++judgement.judgedElements;
+  judgement.unboundedElements += allowed.high - allowed.low == INFINITY;
   if (allowed.contains(value))
     return;
   ++judgement.wrongElements;

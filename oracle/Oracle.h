@@ -10,9 +10,9 @@
 
 namespace tilecheck {
 
-enum class TrialKind : uint8_t { Exact, Precision, Bounded, SpecialValues };
+enum class TrialKind : uint8_t { Exact, Precision, Bounded, SpecialValues, Given };
 
-/// "exact", "precision", "bounded" or "special-values".
+/// "exact", "precision", "bounded", "special-values" or "given".
 std::string_view toString(TrialKind kind);
 
 constexpr bool hasSmallWholeData(TrialKind kind) {
@@ -23,6 +23,8 @@ struct Judgement {
   /// Pass, Mismatch or Nan.
   Verdict verdict = Verdict::Pass;
   int64_t judgedElements = 0, wrongElements = 0;
+  /// Those for which any value was allowed, since the sum is too long or may overflow.
+  int64_t unboundedElements = 0;
   /// Unless it passed: how many elements are wrong, and the first one's position and values.
   std::string message;
 };
@@ -75,7 +77,17 @@ public:
   virtual double termsCovered() const = 0;
 };
 
+/// Elements that the oracle does not choose, for one of `Problem::inputs`.
+struct GivenTensor {
+  size_t input;
+  std::shared_ptr<const Tensor> tensor;
+  /// Whether the kernel has it built in, so that every trial must have it.
+  bool isFixed = false;
+};
+
+/// With `given`, the last trial has those tensors.
 std::unique_ptr<TrialPlan> planTrials(const Problem &problem, uint64_t seed,
-                                      const DeviceTraits &traits = {});
+                                      const DeviceTraits &traits = {},
+                                      std::vector<GivenTensor> given = {});
 
 } // namespace tilecheck

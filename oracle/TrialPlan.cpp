@@ -12,9 +12,9 @@ constexpr int64_t maxExactRuns = 16;
 
 class Plan : public TrialPlan {
 public:
-  Plan(Problem given, uint64_t seed, DeviceTraits traits)
+  Plan(Problem given, uint64_t seed, DeviceTraits traits, std::vector<GivenTensor> tensors)
       : problem(std::move(given)), seed(seed), traits(std::move(traits)),
-        period(ExactLimits(problem).period) {
+        tensors(std::move(tensors)), period(ExactLimits(problem).period) {
     for (int64_t phase = 0; phase < std::min(period, maxExactRuns); ++phase)
       runs.push_back(
           {TrialKind::Exact, [phase](const TrialData &data) { return data.irregular(phase); }});
@@ -27,6 +27,11 @@ public:
       runs.push_back({TrialKind::Precision, &TrialData::fullRange});
       runs.push_back({TrialKind::Precision, &TrialData::sameSign});
     }
+    if (std::ranges::count(this->tensors, true, &GivenTensor::isFixed) ==
+        std::ssize(problem.inputs()))
+      runs.clear();
+    if (!this->tensors.empty())
+      runs.push_back({TrialKind::Given, [](const TrialData &data) { return data.irregular(0); }});
   }
 
   int size() const override { return static_cast<int>(runs.size()); }
@@ -51,7 +56,14 @@ private:
     std::function<Inputs(const TrialData &)> draw;
   };
 
-  Inputs inputsOf(int index) const { return runs.at(index).draw(TrialData(problem, seed, index)); }
+  Inputs inputsOf(int index) const {
+    Inputs inputs = runs.at(index).draw(TrialData(problem, seed, index));
+    for (const GivenTensor &given : tensors)
+      if (given.isFixed || kind(index) == TrialKind::Given)
+        inputs.at(given.input) =
+            byElement([tensor = given.tensor](int64_t element) { return tensor->get(element); });
+    return inputs;
+  }
 
   void addFloatRuns() {
     for (size_t side : {0, 1})
@@ -69,6 +81,7 @@ private:
   Problem problem;
   uint64_t seed;
   DeviceTraits traits;
+  std::vector<GivenTensor> tensors;
   int64_t period;
   std::vector<Run> runs;
 };
@@ -79,13 +92,13 @@ private:
 namespace tilecheck {
 
 std::string_view toString(TrialKind kind) {
-  static constexpr std::array names{"exact", "precision", "bounded", "special-values"};
+  static constexpr std::array names{"exact", "precision", "bounded", "special-values", "given"};
   return names[static_cast<size_t>(kind)];
 }
 
 std::unique_ptr<TrialPlan> planTrials(const Problem &problem, uint64_t seed,
-                                      const DeviceTraits &traits) {
-  return std::make_unique<oracle::Plan>(problem, seed, traits);
+                                      const DeviceTraits &traits, std::vector<GivenTensor> given) {
+  return std::make_unique<oracle::Plan>(problem, seed, traits, std::move(given));
 }
 
 } // namespace tilecheck

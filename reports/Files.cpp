@@ -1,7 +1,6 @@
 #include "reports/Files.h"
 
 #include "core/problem/Errors.h"
-#include "core/problem/Problem.h"
 
 #include <fmt/core.h>
 
@@ -11,15 +10,17 @@
 
 namespace tilecheck {
 
-std::string readFile(const std::filesystem::path &path) {
+std::string readFile(const std::filesystem::path &path, int64_t maxBytes) {
   std::ifstream file(path, std::ios::binary);
   std::string contents;
+  std::error_code noSize;
+  const bool isTooLong = static_cast<int64_t>(std::filesystem::file_size(path, noSize)) > maxBytes;
   // In pieces, because a pipe has no size to ask for.
-  for (std::array<char, 1 << 16> piece; file && std::ssize(contents) <= maxTextBytes;)
+  for (std::array<char, 1 << 16> piece; !isTooLong && file && std::ssize(contents) <= maxBytes;)
     contents.append(piece.data(), file.read(piece.data(), piece.size()).gcount());
-  if (std::ssize(contents) > maxTextBytes)
+  if (isTooLong || std::ssize(contents) > maxBytes)
     throw InputError(
-        fmt::format("{}: the file is past the limit of {} MiB", path.string(), maxTextBytes >> 20));
+        fmt::format("{}: the file is past the limit of {} MiB", path.string(), maxBytes >> 20));
   if (!file.eof())
     throw InputError(fmt::format("{}: cannot read it: {}", path.string(), std::strerror(errno)));
   return contents;

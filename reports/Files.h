@@ -1,14 +1,16 @@
 // Whole files, with errors that name the file and the cause.
 #pragma once
 
+#include "core/problem/Problem.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace tilecheck {
 
-/// Throws InputError, also for a file past `maxTextBytes`.
-std::string readFile(const std::filesystem::path &path);
+/// Throws InputError, also for a file past `maxBytes`.
+std::string readFile(const std::filesystem::path &path, int64_t maxBytes = maxTextBytes);
 
 /// `Atomically` leaves the old contents or the new, however the process ends.
 enum class WriteMode : uint8_t { Replace, Append, Atomically };

@@ -18,9 +18,10 @@ void printDetails(const ResultRecord &record) {
 
 void printResult(const ResultRecord &record, bool json) {
   if (json) {
-    // Only a finding needs the text of the user's file.
+    // Only a finding needs the user's text and data.
     Json fields = record;
     fields.erase("mlir");
+    fields.erase("data");
     fmt::print("{}\n", toJsonText(fields));
     return;
   }

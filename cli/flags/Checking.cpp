@@ -27,6 +27,13 @@ void addCheck(CommandLine &line) {
       });
   command.add_option("INPUT", *inputs, "A file or a folder of problems, or a problem's text")
       ->required();
+  command
+      .add_option("--input", line.options.reading.dataFiles,
+                  "Your own data for the next argument, as .npy or raw bytes; it adds a trial")
+      // IREE's programs take it as @FILE.
+      ->transform([](const std::string &file) { return file.substr(file.starts_with('@')); })
+      ->allow_extra_args(false)
+      ->type_name("FILE");
   addSeed(command, line.options.scope.common.seed, "The seed of the input data (default 0)");
   line.addRunFlags(command);
 }
@@ -37,15 +44,18 @@ void addFuzz(CommandLine &line) {
   auto around = std::make_shared<std::vector<std::string>>();
   CLI::App &command = line.addCommand(
       "fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices, around] {
+        const RunOptions &options = line.runOptions(Purpose::Campaign);
         if (!around->empty())
-          plan->around = readInputs(*around, line.options.reading);
-        else if (line.options.reading.format || line.options.reading.batch)
+          plan->around = readInputs(*around, options.reading);
+        else if (options.reading.format || options.reading.batch)
           throw InputError("--format and --batch go with --around");
+        else if (options.reading.ireeMustRead)
+          throw InputError("--iree-bin goes with --subject iree");
         if (!plan->cases && !plan->seconds)
           plan->seconds = 60;
         if (plan->shards > 1 && !choices->hasSeed)
           throw InputError("--shard needs --seed, the same for every shard");
-        return fuzz(*plan, *choices, line.runOptions(Purpose::Campaign));
+        return fuzz(*plan, *choices, options);
       });
   command
       .add_option_function<std::string>(

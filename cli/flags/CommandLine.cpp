@@ -55,6 +55,8 @@ void CommandLine::addChoiceFlags(CLI::App &command, const std::string &defaultTa
   command
       .add_option("--batch", options.reading.batch, "The batch size, in place of the inputs' own")
       ->check(CLI::Range(int64_t{1}, maxTensorElements).description(""));
+  addIreeFolderFlag(command, "--iree-bin", options.reading.ireeBin,
+                    "The folder of iree-compile and iree-run-module (default from the PATH)");
   addNames(command, "--target", options.scope.targets,
            "Targets, with commas between (default " + defaultTargets + ")");
   addNames(command, "--path", options.scope.paths,
@@ -83,8 +85,6 @@ void CommandLine::addSubjectFlags(CLI::App &command) {
   command
       .add_option("--subject", common.subject, "The compiler under test: builtin, iree or command")
       ->capture_default_str();
-  addIreeFolderFlag(command, "--iree-bin", common.ireeBin,
-                    "The folder of iree-compile and iree-run-module (default from the PATH)");
   command
       .add_option("--iree-flag", common.ireeFlags,
                   "A flag for iree-compile, as in --iree-flag=--iree-opt-level=O2")
@@ -137,6 +137,12 @@ CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) {
 
 const Scope &CommandLine::scope(Purpose purpose) {
   Scope &scope = options.scope;
+  InputOptions &reading = options.reading;
+  if (scope.common.subject == "iree")
+    scope.common.ireeBin = reading.ireeBin = iree::findFolder(reading.ireeBin);
+  else
+    reading.ireeMustRead = !reading.ireeBin.empty();
+  reading.keepsFunctions = isExternal(scope.common);
   for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
     dropRepeats(*names);
   if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
@@ -163,9 +169,8 @@ const RunOptions &CommandLine::oneChoice(bool isForSpirv) {
 }
 
 const RunOptions &CommandLine::runOptions(Purpose purpose) {
-  Request &common = options.scope.common;
-  if (common.subject == "iree")
-    common.ireeBin = iree::findFolder(common.ireeBin);
+  if (!options.emit.empty() && !options.reading.dataFiles.empty())
+    throw InputError("--input does not go with --emit, since a bundle holds no data");
   options.scope.isForGpus = !options.emit.empty();
   scope(options.emit.empty() ? purpose : Purpose::Compiling);
   return options;

@@ -17,8 +17,19 @@ struct GivenArgument {
   bool operator==(const GivenArgument &) const = default;
 };
 
+/// The user's own elements for one input: from a file, or a constant of the function.
+struct GivenInput {
+  /// Its place in `Problem::inputs`.
+  int input = 0;
+  std::string file;
+  /// The bytes in hexadecimal. They repeat until the tensor is full.
+  std::string hex;
+
+  bool operator==(const GivenInput &) const = default;
+};
+
 struct GivenFunction {
-  /// The whole file. Empty if the problem did not come from MLIR.
+  /// Its file, or its section of that. Empty if the problem did not come from MLIR.
   std::string text;
   std::string name;
   std::vector<GivenArgument> arguments;

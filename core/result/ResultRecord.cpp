@@ -31,6 +31,7 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("iree_flags", record.request.ireeFlags);
   visit("command", record.request.command);
   visit("mlir", record.request.function);
+  visit("data", record.request.data);
   visit("known_code", record.request.knownCode);
   visit("subject_version", record.subjectVersion);
   visit("code", record.code);
@@ -38,6 +39,15 @@ void forEachOptionalField(Record &record, Visit visit) {
 }
 
 } // namespace
+
+void to_json(Json &json, const GivenInput &input) {
+  json = input.file.empty() ? Json{{"input", input.input}, {"hex", input.hex}}
+                            : Json{{"input", input.input}, {"file", input.file}};
+}
+
+void from_json(const Json &json, GivenInput &input) {
+  input = {json.at("input"), json.value("file", ""), json.value("hex", "")};
+}
 
 void to_json(Json &json, const GivenFunction &function) {
   json = {{"text", function.text}, {"function", function.name}, {"arguments", Json::array()}};

@@ -39,6 +39,8 @@ struct Request {
   /// The program of the subject `command`, and its first arguments.
   std::vector<std::string> command;
   GivenFunction function;
+  /// It gets one more trial, with these. Constants of `function` are in every trial.
+  std::vector<GivenInput> data;
   /// Of `ResultRecord::code`: what other paths have given, and need not be run again.
   std::vector<std::string> knownCode;
   /// The file that holds the kernel, if it is compiled on one machine and run on another.
@@ -83,6 +85,8 @@ struct ResultRecord {
   bool operator==(const ResultRecord &) const = default;
 };
 
+void to_json(Json &json, const GivenInput &input);
+void from_json(const Json &json, GivenInput &input);
 void to_json(Json &json, const GivenFunction &function);
 void from_json(const Json &json, GivenFunction &function);
 

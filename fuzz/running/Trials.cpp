@@ -1,9 +1,11 @@
 #include "fuzz/running/Trials.h"
 
 #include "core/result/Stopwatch.h"
+#include "fuzz/running/GivenData.h"
 #include "fuzz/running/TrialIo.h"
 #include "reports/ErrorMap.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -25,8 +27,13 @@ public:
       : problem(problem), options(options), outcome(outcome) {}
 
   std::optional<CheckerEvent> run(const Runnable &runnable) {
+    const std::vector<GivenTensor> given = loadGivenData(problem, record.request);
     const std::unique_ptr<TrialPlan> plan =
-        planTrials(problem, record.request.seed, runnable.traits);
+        planTrials(problem, record.request.seed, runnable.traits, given);
+    for (const GivenTensor &each : given)
+      if (each.isFixed)
+        record.notes.push_back(fmt::format("{} is the function's own constant in every trial",
+                                           problem.inputs()[each.input].name));
     record.checks = checkers = runnable.traits.checkers;
     record.checks.insert(record.checks.begin(), runnable.staticChecks.begin(),
                          runnable.staticChecks.end());
@@ -48,6 +55,8 @@ public:
         return event;
       }
     }
+    if (!anyBounded && !runnable.flaw)
+      return CheckerEvent{Verdict::Unsupported, "no element of the result has an error bound"};
     return runnable.flaw;
   }
 
@@ -79,6 +88,10 @@ private:
       return CheckerEvent{
           Verdict::Unsupported,
           "the sample of workgroups wrote no element that can be judged; --full runs them all"};
+    anyBounded |= judgement.unboundedElements < judgement.judgedElements;
+    if (judgement.unboundedElements > 0 && !record.request.data.empty())
+      addOnce(record.notes, "with the given data some sums are too long or too large to have an "
+                            "error bound, and those were not judged");
     if (judgement.verdict == Verdict::Pass)
       return std::nullopt;
     return CheckerEvent{judgement.verdict, judgement.message};
@@ -149,6 +162,7 @@ private:
   ResultRecord &record = outcome.record;
   Stopwatch watch;
   std::vector<std::string> checkers;
+  bool anyBounded = false;
 };
 
 } // namespace

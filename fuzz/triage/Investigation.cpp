@@ -78,8 +78,9 @@ private:
 
   void shrink() {
     dropSettings();
-    // A function is shrunk as the Problem that it means, if that fails too.
+    // A function is shrunk as the Problem that it means, if that fails too on drawn data.
     Request rewritten = finding.shrunk.request;
+    rewritten.data = {};
     rewritten.function = {};
     if (rewritten != finding.shrunk.request && !moveTo(rewritten))
       return;

@@ -177,6 +177,9 @@ void AccessPlan::applyCheck(Sums &sums, const Check &check, OpFoldResult index) 
     const OpFoldResult step = indices.constant(check.zeroInsertion);
     const OpFoldResult zero = indices.constant(0);
     sums.mask = indices.both(sums.mask, indices.compare(Predicate::sge, index, zero));
+    // Folded as an unsigned number of 64 bits, its quotient would fit no narrower index.
+    if (getConstantIntValue(index).value_or(0) < 0)
+      index = zero;
     sums.mask = indices.both(sums.mask,
                              indices.compare(Predicate::eq, indices.remainder(index, step), zero));
     index = indices.divide(index, step);

@@ -1,5 +1,6 @@
 #include "core/formats/mlir/FunctionReader.h"
 
+#include "core/formats/mlir/Constants.h"
 #include "core/formats/mlir/OperandReader.h"
 #include "core/problem/Errors.h"
 
@@ -58,12 +59,13 @@ public:
   FunctionReader(const ReadingContext &context, int64_t firstSize, int64_t step)
       : context(context), nextSize(firstSize), step(step) {}
 
-  MlirProblem read(func::FuncOp function) {
-    if (!function.getBody().hasOneBlock() || function.getNumResults() != 1 ||
-        !isa<RankedTensorType>(function.getResultTypes()[0]))
-      context.refuse(function.getOperation(), "must have one block and return one ranked tensor");
-    const Value returned = function.front().getTerminator()->getOperand(0);
-    markProducts(function.front());
+  MlirProblem read(const Function &function) {
+    Block &body = function.op->getRegion(0).front();
+    if (body.getNextNode() || body.empty() || body.back().getNumOperands() != 1 ||
+        !isa<RankedTensorType>(body.back().getOperand(0).getType()))
+      context.refuse(function.op, "must have one block and return one ranked tensor");
+    const Value returned = body.back().getOperand(0);
+    markProducts(body);
     if (!fromProduct.contains(returned))
       context.refuse(returned,
                      "gives the function's result, but no matmul or convolution leads to it");
@@ -80,20 +82,19 @@ public:
     } catch (const InputError &error) {
       context.refuse(chain.back(), Twine("is not a valid problem: ") + error.what());
     }
-    return {function.getName().str(), 0, problem, argumentsOf(function)};
+    // Block scales are read after lhs and rhs, but are the last inputs.
+    if (problem.scales)
+      std::rotate(inputs.begin() + 2, inputs.begin() + 4, inputs.end());
+    return {function.name, 0, problem, argumentsOf(body), constants()};
   }
 
 private:
-  std::vector<GivenArgument> argumentsOf(func::FuncOp function) const {
-    // Block scales are read after lhs and rhs, but are the last inputs.
-    SmallVector<Value> inputs(usedArguments.getArrayRef());
-    if (problem.scales)
-      std::rotate(inputs.begin() + 2, inputs.begin() + 4, inputs.end());
+  std::vector<GivenArgument> argumentsOf(Block &body) const {
     std::vector<GivenArgument> arguments;
-    for (Value value : function.getArguments()) {
+    for (Value value : body.getArguments()) {
       GivenArgument &argument = arguments.emplace_back();
       const auto type = dyn_cast<RankedTensorType>(value.getType());
-      if (usedArguments.contains(value)) {
+      if (llvm::is_contained(inputs, value)) {
         argument.input = llvm::find(inputs, value) - inputs.begin();
       } else if (type && type.hasStaticShape()) {
         llvm::raw_string_ostream(argument.type) << type.getElementType();
@@ -101,6 +102,15 @@ private:
       }
     }
     return arguments;
+  }
+
+  std::vector<GivenInput> constants() const {
+    std::vector<GivenInput> found;
+    for (auto [input, value] : llvm::enumerate(inputs))
+      if (!isa<BlockArgument>(value))
+        found.push_back(
+            {static_cast<int>(input), "", elementsOf(value, context.elementTypeOf(value))});
+    return found;
   }
 
   /// The operands whose elements, and not only whose shapes, an op uses.
@@ -141,9 +151,11 @@ private:
 
   Operand operandAt(Value tensor, std::vector<Dimension> indices) {
     const TracedOperand traced = readOperand(context, problem, tensor, std::move(indices));
-    if (!usedArguments.insert(traced.argument))
-      context.refuse(traced.argument, "uses argument " + Twine(traced.argument.getArgNumber()) +
-                                          " twice, but each operand of a problem has its own data");
+    if (const auto argument = dyn_cast<BlockArgument>(traced.source);
+        argument && llvm::is_contained(inputs, argument))
+      context.refuse(argument, "uses argument " + Twine(argument.getArgNumber()) +
+                                   " twice, but each operand of a problem has its own data");
+    inputs.push_back(traced.source);
     return traced.operand;
   }
 
@@ -233,10 +245,8 @@ private:
     problem.rhs = operandAt(*factors[1].input, loops);
     if (factors[0].scale)
       problem.scales = {operandAt(*factors[0].scale, loops), operandAt(*factors[1].scale, loops)};
-    if (output.get().getDefiningOp<tensor::EmptyOp>() || constantOf(output.get()).value_or(0) != 0)
-      context.refuse(
-          output.get(),
-          "gives the product's initial value, which must be zeros or come from an argument");
+    if (output.get().getDefiningOp<tensor::EmptyOp>())
+      context.refuse(output.get(), "gives the product's initial value, which is then undefined");
     if (constantOf(output.get()) != 0)
       problem.init = withoutUnitDimensions(operandAt(output, loops));
   }
@@ -358,14 +368,15 @@ private:
   Problem problem;
   /// The results of products, and all that is computed from their elements.
   DenseSet<Value> fromProduct;
-  SetVector<Value> usedArguments;
+  /// The argument or constant behind each operand.
+  SmallVector<Value> inputs;
   bool padded = false;
   bool reshaped = false;
 };
 
 } // namespace
 
-MlirProblem readFunction(const ReadingContext &context, func::FuncOp function, int64_t firstSize,
+MlirProblem readFunction(const ReadingContext &context, const Function &function, int64_t firstSize,
                          int64_t step) {
   return FunctionReader(context, firstSize, step).read(function);
 }

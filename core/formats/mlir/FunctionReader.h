@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/formats/mlir/MlirFormat.h"
-#include "core/formats/mlir/ReadingContext.h"
+#include "core/formats/mlir/Unwrap.h"
 
 namespace tilecheck::reader {
 
-/// The dynamic loops get the run-time sizes `firstSize`, `firstSize + step`, and so on. The line is
-/// not set.
-MlirProblem readFunction(const ReadingContext &context, func::FuncOp function, int64_t firstSize,
+/// The dynamic loops get the run-time sizes `firstSize`, `firstSize + step`, and so on. The line
+/// and the text are not set.
+MlirProblem readFunction(const ReadingContext &context, const Function &function, int64_t firstSize,
                          int64_t step);
 
 } // namespace tilecheck::reader

@@ -4,6 +4,9 @@
 #include "core/problem/GivenFunction.h"
 #include "core/problem/Problem.h"
 
+#include <functional>
+#include <memory>
+
 namespace tilecheck {
 
 /// The dynamic loops whose size is the extent of no input.
@@ -18,11 +21,28 @@ struct MlirProblem {
   int line = 0;
   Problem problem;
   std::vector<GivenArgument> arguments;
+  std::vector<GivenInput> constants;
+  /// Its section of the file. Null if the function cannot be run as it stands there: it is private,
+  /// or its weights are elsewhere.
+  std::shared_ptr<const std::string> text;
+};
+
+/// The name under which `MlirOptions::lower` must give the places of its input.
+inline constexpr const char *mlirFileName = "problem.mlir";
+
+struct MlirOptions {
+  /// Turns a text in dialects that only IREE reads into linalg, in the generic form and with
+  /// locations. Throws InputError.
+  std::function<std::string(const std::string &)> lower;
+  /// Is told of each function that no Problem expresses. Without it, or if no function is read,
+  /// that is an error.
+  std::function<void(const std::string &)> onSkip;
 };
 
 /// The problems of every function in `text`. A function with dynamic sizes gives several, which
 /// differ in their run-time sizes; the first has typical ones and another has all of them 1.
-/// Throws InputError, with `fileName`, the line and the op, for what a Problem cannot express.
-std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName);
+/// Throws InputError, with `fileName`, the line and the op.
+std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName,
+                                  const MlirOptions &options = {});
 
 } // namespace tilecheck

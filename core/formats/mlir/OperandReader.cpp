@@ -1,5 +1,7 @@
 #include "core/formats/mlir/OperandReader.h"
 
+#include "core/formats/mlir/Constants.h"
+
 namespace tilecheck::reader {
 namespace {
 
@@ -83,8 +85,8 @@ public:
     for (int step = 0; Operation *op = tensor.getDefiningOp(); ++step) {
       if (step == maxChain)
         context.refuse(op, "ends too long a chain of ops");
-      if (const Value argument = argumentBehindReshapes(); argument && isReshape(op))
-        return finish(argument);
+      if (const Value source = sourceBehindReshapes())
+        return finish(source);
       stepBack(op);
     }
     return finish(tensor);
@@ -113,15 +115,17 @@ private:
     else if (const Value narrow = context.beforeWidening(tensor); narrow != tensor)
       moveTo(narrow);
     else
-      context.refuse(op, "cannot make an operand: one must come from an argument, by way of pads, "
-                         "slices, reshapes, flips, transposes, broadcasts and widening");
+      context.refuse(
+          op,
+          "cannot make an operand: one must come from an argument or a constant, by way of pads, "
+          "slices, reshapes, flips, transposes, broadcasts and widening");
   }
 
-  Value argumentBehindReshapes() const {
+  Value sourceBehindReshapes() const {
     Value value = tensor;
     for (int step = 0; step < maxChain && isReshape(value.getDefiningOp()); ++step)
       value = value.getDefiningOp()->getOperand(0);
-    return isa<BlockArgument>(value) ? value : nullptr;
+    return isa<BlockArgument>(value) || isConstantTensor(value) ? value : nullptr;
   }
 
   /// Takes the extents that the new tensor's type states.
@@ -311,7 +315,7 @@ private:
         llvm::product_of(llvm::map_range(*operand.outerShape, std::mem_fn(&OuterExtent::size)),
                          1.0) != llvm::product_of(operand.shape(), 1.0))
       context.refuse(tensor, reshapeRule);
-    return {operand, cast<BlockArgument>(argument)};
+    return {operand, argument};
   }
 
   const ReadingContext &context;

@@ -1,5 +1,5 @@
-// Follows a tensor back to the function argument that it comes from, folding each pad, slice, flip,
-// transpose, broadcast and reshape on the way into the index rule.
+// Follows a tensor back to the argument or constant that it comes from, folding each pad, slice,
+// flip, transpose, broadcast and reshape on the way into the index rule.
 #pragma once
 
 #include "core/formats/mlir/ReadingContext.h"
@@ -12,7 +12,8 @@ std::vector<Dimension> applyMap(const ReadingContext &context, Operation *op, Af
 
 struct TracedOperand {
   Operand operand;
-  BlockArgument argument;
+  /// An argument of the function, or a constant.
+  Value source;
 };
 
 /// `problem` needs only its loops. `indices` are in range for `tensor`.

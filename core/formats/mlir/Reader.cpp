@@ -1,6 +1,7 @@
 // Parses a file, and reads each function at a few run-time sizes.
 #include "core/formats/mlir/FunctionReader.h"
 #include "core/formats/mlir/MlirFormat.h"
+#include "core/formats/mlir/Sections.h"
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 
@@ -8,7 +9,6 @@
 #include <mlir/AsmParser/AsmParser.h>
 #include <mlir/AsmParser/AsmParserState.h>
 #include <mlir/Dialect/Math/IR/Math.h>
-#include <mlir/IR/Verifier.h>
 
 namespace tilecheck {
 namespace {
@@ -19,7 +19,7 @@ using namespace reader;
 constexpr double workBudget = 4e8;
 
 /// Sizes that differ from loop to loop, then all 1, then multiples of a tile.
-std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, func::FuncOp function) {
+std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, const Function &function) {
   const MlirProblem smallest = readFunction(context, function, 1, 0);
   if (!smallest.problem.isDynamic())
     return {smallest};
@@ -38,74 +38,133 @@ std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, func::Fun
           largestWithinBudget({{128, 0}, {16, 0}, {4, 0}, {2, 0}})};
 }
 
-/// MLIR's parser recurses on brackets, and would run out of stack.
-void checkNesting(std::string_view text, std::string_view fileName) {
-  constexpr int maxDepth = 500;
-  int depth = 0;
-  int line = 1;
-  char previous = 0;
-  for (char c : text) {
-    line += c == '\n';
-    depth += StringRef("([{<").contains(c);
-    depth -= depth > 0 && StringRef(")]}>").contains(c) && previous != '-';
-    previous = c;
-    if (depth > maxDepth)
-      throw InputError((Twine(fileName) + ":" + Twine(line) + ": brackets nest past the limit of " +
-                        Twine(maxDepth))
-                           .str());
+class FileReader {
+public:
+  FileReader(std::string_view fileName, const MlirOptions &options)
+      : fileName(fileName), options(options) {
+    // Dialects that no problem uses are here so that their ops are refused by name.
+    context.loadDialect<func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
+                        scf::SCFDialect, vector::VectorDialect>();
+    context.allowUnregisteredDialects();
   }
-}
 
-void collectFunctions(Block &block, std::vector<func::FuncOp> &functions) {
-  for (Operation &op : block) {
-    if (auto module = dyn_cast<ModuleOp>(op))
-      collectFunctions(*module.getBody(), functions);
-    else if (auto function = dyn_cast<func::FuncOp>(op); function && !function.isDeclaration())
-      functions.push_back(function);
+  void read(const Section &section) {
+    Block top;
+    const std::optional<Complaint> complaint = parse(section, top, /*isLowered=*/false);
+    if (!complaint) {
+      readFunctions(top, section);
+      return;
+    }
+    if (!complaint->isForeign)
+      throw InputError(placeAt(complaint->line) + ": " + complaint->message);
+    const std::string lowered = lower(section, *complaint);
+    Block plain;
+    if (const auto again = parse({lowered, section.firstLine}, plain, /*isLowered=*/true))
+      throw InputError(placeAt(section.firstLine) +
+                       ": what IREE lowered this to cannot be read: " + again->message);
+    readFunctions(plain, section);
   }
-}
+
+  std::vector<MlirProblem> finish() {
+    if (!refusals.empty() && (problems.empty() || !options.onSkip))
+      throw InputError(refusals.front());
+    if (problems.empty())
+      throw InputError(placeAt(1) + ": there is no func.func with a body");
+    for (const std::string &refusal : refusals)
+      options.onSkip(refusal);
+    return std::move(problems);
+  }
+
+private:
+  struct Complaint {
+    int line;
+    std::string message;
+    /// Whether it is of an op that upstream's dialects lack.
+    bool isForeign;
+  };
+
+  std::string placeAt(int line) const { return fileName + ":" + std::to_string(line); }
+  static int lineOf(Operation *op) {
+    return static_cast<int>(cast<FileLineColLoc>(op->getLoc()).getLine());
+  }
+
+  /// Leaves on each op the line of the user's file that it comes from.
+  std::optional<Complaint> parse(const Section &section, Block &top, bool isLowered) {
+    llvm::SourceMgr sources;
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(section.text, fileName), {});
+    std::optional<Complaint> complaint;
+    const ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+      const auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+      const bool isOurs = place && place.getFilename() == fileName;
+      const std::string message = diagnostic.str();
+      const auto [before, after] = StringRef(message).split("custom op '");
+      const bool isForeign = before.contains("not found") || after.contains("' is unknown");
+      if (!complaint)
+        complaint = {section.firstLine + (isOurs ? static_cast<int>(place.getLine()) - 1 : 0),
+                     isForeign ? after.split('\'').first.str() : message, isForeign};
+    });
+    AsmParserState places;
+    if (failed(parseAsmSourceFile(sources, &top, ParserConfig(&context), &places)))
+      return complaint.value_or(Complaint{section.firstLine, "it is not MLIR", false});
+    complaint.reset();
+    top.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      int line = op->getParentOp() ? lineOf(op->getParentOp()) : section.firstLine;
+      const auto origin = op->getLoc()->findInstanceOf<FileLineColLoc>();
+      if (isLowered && origin && origin.getFilename() == mlirFileName)
+        line = static_cast<int>(origin.getLine());
+      else if (const auto *written = isLowered ? nullptr : places.getOpDef(op))
+        line = section.firstLine + static_cast<int>(sources.FindLineNumber(written->loc.Start)) - 1;
+      op->setLoc(FileLineColLoc::get(&context, "", line, 0));
+      if (!isLowered && !op->isRegistered() && !complaint)
+        complaint = {line, op->getName().getStringRef().str(), true};
+    });
+    return complaint;
+  }
+
+  std::string lower(const Section &section, const Complaint &foreign) const try {
+    if (!options.lower)
+      throw InputError("it is not at hand");
+    // IREE then counts lines as the file does.
+    return options.lower(std::string(section.firstLine - 1, '\n').append(section.text));
+  } catch (const InputError &error) {
+    throw InputError(placeAt(foreign.line) + ": only IREE reads '" + foreign.message + "', and " +
+                     error.what());
+  }
+
+  void readFunctions(Block &top, const Section &section) {
+    const ReadingContext reading([&](Operation *op) { return placeAt(lineOf(op)); });
+    const auto text = std::make_shared<const std::string>(section.text);
+    for (const Function &function : unwrapFunctions(top)) {
+      try {
+        for (MlirProblem &each : readAtEachSize(reading, function)) {
+          each.line = lineOf(function.op);
+          if (std::erase_if(each.constants,
+                            [](const GivenInput &one) { return one.hex.empty(); }) == 0 &&
+              function.isCallable)
+            each.text = text;
+          problems.push_back(std::move(each));
+        }
+      } catch (const InputError &error) {
+        refusals.emplace_back(error.what());
+      }
+    }
+  }
+
+  std::string fileName;
+  const MlirOptions &options;
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+  std::vector<MlirProblem> problems;
+  std::vector<std::string> refusals;
+};
 
 } // namespace
 
-std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName) {
-  text = checkedText(text, fileName);
-  checkNesting(text, fileName);
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, fileName), {});
-  MLIRContext context(MLIRContext::Threading::DISABLED);
-  // Dialects that no problem uses are here so that their ops are refused by name.
-  context.loadDialect<func::FuncDialect, linalg::LinalgDialect, math::MathDialect, scf::SCFDialect,
-                      vector::VectorDialect>();
-  std::string firstError;
-  const ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    const auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
-    if (firstError.empty())
-      firstError = (Twine(fileName) + (place ? ":" + std::to_string(place.getLine()) : "") + ": " +
-                    diagnostic.str())
-                       .str();
-  });
-  Block top;
-  AsmParserState places;
-  if (failed(parseAsmSourceFile(sources, &top, ParserConfig(&context), &places)))
-    throw InputError(firstError);
-
-  // An op's own location may name the file that it was once made from.
-  auto lineOf = [&](Operation *op) {
-    while (!places.getOpDef(op))
-      op = op->getParentOp();
-    return static_cast<int>(sources.FindLineNumber(places.getOpDef(op)->loc.Start));
-  };
-  const ReadingContext reading(
-      [&](Operation *op) { return std::string(fileName) + ":" + std::to_string(lineOf(op)); });
-  std::vector<func::FuncOp> functions;
-  collectFunctions(top, functions);
-  if (functions.empty())
-    throw InputError(std::string(fileName) + ":1: there is no func.func with a body");
-  std::vector<MlirProblem> problems;
-  for (func::FuncOp function : functions)
-    for (MlirProblem &problem : readAtEachSize(reading, function))
-      problems.emplace_back(std::move(problem)).line = lineOf(function);
-  return problems;
+std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName,
+                                  const MlirOptions &options) {
+  FileReader reader(fileName, options);
+  for (const Section &section : sectionsOf(checkedText(text, fileName), fileName))
+    reader.read(section);
+  return reader.finish();
 }
 
 } // namespace tilecheck

@@ -76,7 +76,8 @@ std::optional<double> constantOf(Value value) {
 }
 
 bool isReshape(Operation *op) {
-  return isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::ReshapeOp>(op);
+  return isa_and_nonnull<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::ReshapeOp>(op) ||
+         (op && op->getName().getStringRef() == "flow.tensor.reshape" && op->getNumOperands() > 0);
 }
 
 OpOperand *operandBehind(Value value) {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstring>
 #include <regex>
+#include <sstream>
 
 namespace tilecheck {
 
@@ -19,11 +20,12 @@ std::string descriptorOf(const ElementFormat &format) {
                      format.bits / 8);
 }
 
-/// Returns what follows the header.
-std::string_view checkHeader(std::string_view file, ElementType type, const Shape &shape) {
+/// Takes the header from the file. Writers differ in spaces, quotes and last commas, so those are
+/// left out.
+std::string takeHeader(std::string_view &file) {
   constexpr size_t lengthAt = 8;
   constexpr uint32_t maxHeaderBytes = 4096;
-  if (!file.starts_with("\x93NUMPY") || file.size() < lengthAt + sizeof(uint32_t))
+  if (!isNpy(file) || file.size() < lengthAt + sizeof(uint32_t))
     throw InputError("it is not a .npy file");
   const size_t lengthBytes = file[6] == 1 ? 2 : 4;
   uint32_t length = 0;
@@ -31,28 +33,50 @@ std::string_view checkHeader(std::string_view file, ElementType type, const Shap
   file.remove_prefix(lengthAt + lengthBytes);
   if (length > file.size() || length > maxHeaderBytes)
     throw InputError("its header is cut short, or too long");
-  // Writers differ in spaces, quotes, the order of keys and last commas.
-  const std::string header = std::regex_replace(std::string(file.substr(0, length)),
-                                                std::regex(R"(\s|['"]|,(?=\s*\)))"), "");
-  const std::string descriptor = descriptorOf(formatOf(type));
-  const bool isRowMajor = header.find("fortran_order:False") != std::string::npos;
-  if (!std::regex_search(header, std::regex("descr:[<|=]?" + descriptor.substr(1) + "[,}]")) ||
-      !isRowMajor ||
-      header.find(fmt::format("shape:({})", fmt::join(shape, ","))) == std::string::npos)
-    throw InputError(fmt::format("it must be {} of shape ({}) in C order, and its header is {}",
-                                 descriptor, fmt::join(shape, ","), header));
-  return file.substr(length);
+  const std::string header(file.substr(0, length));
+  file.remove_prefix(length);
+  return std::regex_replace(header, std::regex(R"(\s|['"]|,(?=\s*\)))"), "");
 }
 
 } // namespace
 
-Tensor readTensor(std::string_view file, ElementType type, const Shape &shape) {
-  const auto data =
-      std::as_bytes(std::span(hasNpyType(type) ? checkHeader(file, type, shape) : file));
+bool isNpy(std::string_view file) { return file.starts_with("\x93NUMPY"); }
+
+Shape shapeOfNpy(std::string_view file) {
+  const std::string header = takeHeader(file);
+  std::smatch list;
+  if (!std::regex_search(header, list, std::regex(R"(shape:\(((\d{1,13}(,|(?=\)))){0,32})\))")))
+    throw InputError("its header has no shape");
+  std::istringstream extents(list.str(1));
+  Shape shape;
+  for (int64_t extent = 0; extents >> extent; extents.ignore())
+    shape.push_back(extent);
+  return shape;
+}
+
+Tensor readRawTensor(std::string_view file, ElementType type, const Shape &shape) {
+  const auto data = std::as_bytes(std::span(file));
   const int64_t bytes = formatOf(type).bytesOf(elementCount(shape));
   if (std::ssize(data) != bytes)
-    throw InputError(fmt::format("it has {} bytes of data, and must have {}", data.size(), bytes));
+    throw InputError(fmt::format("it has {} bytes of data, and {} of shape ({}) takes {}",
+                                 data.size(), toString(type), fmt::join(shape, ","), bytes));
   return {type, shape, {data.begin(), data.end()}};
+}
+
+Tensor readTensor(std::string_view file, ElementType type, const Shape &shape) {
+  if (!hasNpyType(type) && !isNpy(file))
+    return readRawTensor(file, type, shape);
+  const Shape stated = shapeOfNpy(file);
+  const std::string header = takeHeader(file);
+  // Arrays of types that NumPy lacks are saved as opaque or unsigned elements.
+  const std::string descriptor = hasNpyType(type)
+                                     ? descriptorOf(formatOf(type)).substr(1)
+                                     : fmt::format("[Vu]{}", formatOf(type).bytesOf(1));
+  if (!std::regex_search(header, std::regex("descr:[<|=]?" + descriptor + "[,}]")) ||
+      header.find("fortran_order:False") == std::string::npos || stated != shape)
+    throw InputError(fmt::format("it must be {} of shape ({}) in C order, and its header is {}",
+                                 toString(type), fmt::join(shape, ","), header));
+  return readRawTensor(file, type, shape);
 }
 
 bool hasNpyType(ElementType type) {

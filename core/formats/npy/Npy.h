@@ -16,5 +16,10 @@ std::string writeNpy(const Tensor &tensor);
 /// The tensor in a `.npy` file, or in raw bytes if NumPy lacks the type. Throws InputError unless
 /// it has this type and shape, and is row-major.
 Tensor readTensor(std::string_view file, ElementType type, const Shape &shape);
+Tensor readRawTensor(std::string_view file, ElementType type, const Shape &shape);
+
+bool isNpy(std::string_view file);
+/// Throws InputError.
+Shape shapeOfNpy(std::string_view file);
 
 } // namespace tilecheck

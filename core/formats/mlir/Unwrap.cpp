@@ -1,0 +1,201 @@
+#include "core/formats/mlir/Unwrap.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace tilecheck::reader {
+namespace {
+
+/// Ops that inlining may make. A call that is left over is refused like any other unknown op.
+constexpr int64_t inliningBudget = 100'000;
+
+template <typename... Names>
+bool isNamed(Operation *op, Names... names) {
+  return ((op->getName().getStringRef() == names) || ...);
+}
+
+/// An unregistered op keeps its properties as one dictionary.
+template <typename Kind = Attribute>
+Kind fieldOf(Operation *op, StringRef name) {
+  const auto properties = dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute());
+  const Attribute property = properties ? properties.get(name) : nullptr;
+  return dyn_cast_or_null<Kind>(property ? property : op->getAttr(name));
+}
+
+/// Of its first region, if that is one block which returns.
+Block *bodyOf(Operation *op) {
+  if (op->getNumRegions() == 0 || !op->getRegion(0).hasOneBlock())
+    return nullptr;
+  Block &block = op->getRegion(0).front();
+  return !block.empty() && isNamed(&block.back(), "func.return", "util.return", "flow.return")
+             ? &block
+             : nullptr;
+}
+
+/// Whether no user would mind if it had another type.
+bool isOnlyPassedOn(Value value) {
+  return llvm::all_of(value.getUsers(), [](Operation *user) {
+    return !user->isRegistered() || isa<func::ReturnOp, func::CallOp>(user);
+  });
+}
+
+/// `x > c ? x : c` and its like, which is how PyTorch's relu and clamp arrive.
+void replaceByLimit(arith::SelectOp select) {
+  using enum arith::CmpFPredicate;
+  auto compare = select.getCondition().getDefiningOp<arith::CmpFOp>();
+  if (!compare || !compare->hasOneUse())
+    return;
+  const Value value = compare.getLhs();
+  const Value limit = compare.getRhs();
+  const bool keepsIfTrue = select.getTrueValue() == value && select.getFalseValue() == limit;
+  const bool isGreater = llvm::is_contained({OGT, OGE, UGT, UGE}, compare.getPredicate());
+  const bool isLess = llvm::is_contained({OLT, OLE, ULT, ULE}, compare.getPredicate());
+  if ((!keepsIfTrue && (select.getTrueValue() != limit || select.getFalseValue() != value)) ||
+      (!isGreater && !isLess) || !constantOf(limit))
+    return;
+  const bool keepsNan =
+      llvm::is_contained({UGT, UGE, ULT, ULE}, compare.getPredicate()) == keepsIfTrue;
+  const std::array names{
+      arith::MinNumFOp::getOperationName(), arith::MinimumFOp::getOperationName(),
+      arith::MaxNumFOp::getOperationName(), arith::MaximumFOp::getOperationName()};
+  OpBuilder builder(select);
+  select->replaceAllUsesWith(builder.create(
+      select.getLoc(), builder.getStringAttr(names.at(2 * (isGreater == keepsIfTrue) + keepsNan)),
+      {value, limit}, value.getType()));
+  select.erase();
+  compare.erase();
+}
+
+class Unwrapper {
+public:
+  explicit Unwrapper(std::vector<Function> &found) : found(found) {}
+
+  void unwrapAll(Block &scope) {
+    for (Operation &op : scope)
+      if (const auto name = fieldOf<StringAttr>(&op, "sym_name"))
+        symbols[name] = &op;
+    std::vector<Function> functions;
+    for (Operation &op : scope) {
+      const auto name = fieldOf<StringAttr>(&op, "sym_name");
+      if (auto module = dyn_cast<ModuleOp>(op))
+        Unwrapper(found).unwrapAll(*module.getBody());
+      else if (name && isNamed(&op, "func.func", "util.func") && op.getNumRegions() == 1 &&
+               !op.getRegion(0).empty())
+        functions.push_back({&op, name.str(), isEntryPoint(&op)});
+    }
+    // Bodies are copied as they were written, before any argument changes its type.
+    for (const Function &function : functions)
+      inlineAll(function.op->getRegion(0).front());
+    for (Function &function : functions) {
+      if (!function.isCallable && called.contains(function.name))
+        continue;
+      for (Operation &op : llvm::make_early_inc_range(function.op->getRegion(0).front()))
+        if (op.getNumResults() > 0 && !op.isRegistered())
+          unwrap(&op, function);
+      SmallVector<arith::SelectOp> selects;
+      function.op->walk([&](arith::SelectOp select) { selects.push_back(select); });
+      llvm::for_each(selects, replaceByLimit);
+      found.push_back(function);
+    }
+  }
+
+private:
+  /// The asynchronous twin that IREE gives a PyTorch function takes fences too.
+  static bool isEntryPoint(Operation *function) {
+    const auto visibility = fieldOf<StringAttr>(function, "sym_visibility");
+    return (!visibility || visibility == "public") && !function->hasAttr("iree.abi.model");
+  }
+
+  Operation *symbolIn(Operation *op, StringRef field) const {
+    const auto name = fieldOf<FlatSymbolRefAttr>(op, field);
+    return name ? symbols.lookup(name.getValue()) : nullptr;
+  }
+
+  /// What the op does, if it is a call or a dispatch region.
+  Block *blockBehind(Operation *op) const {
+    const bool isCall = isNamed(op, "func.call", "util.call");
+    Operation *owner = isCall ? symbolIn(op, "callee") : nullptr;
+    if (isNamed(op, "flow.dispatch.region"))
+      owner = op;
+    Block *body = owner ? bodyOf(owner) : nullptr;
+    const bool fits = body && body != op->getBlock() &&
+                      llvm::equal(body->back().getOperandTypes(), op->getResultTypes()) &&
+                      (isCall ? llvm::equal(body->getArgumentTypes(), op->getOperandTypes())
+                              : body->getNumArguments() == 0);
+    return fits ? body : nullptr;
+  }
+
+  void inlineAll(Block &block) {
+    for (auto op = block.begin(); op != block.end() && budget > 0;) {
+      Block *body = blockBehind(&*op);
+      if (!body) {
+        ++op;
+        continue;
+      }
+      if (const auto callee = fieldOf<FlatSymbolRefAttr>(&*op, "callee"))
+        called.insert(callee.getValue());
+      body->walk([&](Operation *) { --budget; });
+      IRMapping copies;
+      copies.map(body->getArguments(), op->getOperands());
+      OpBuilder builder(op->getContext());
+      builder.setInsertionPointAfter(&*op);
+      for (Operation &each : llvm::drop_end(*body))
+        builder.clone(each, copies);
+      for (auto [result, value] : llvm::zip_equal(op->getResults(), body->back().getOperands()))
+        result.replaceAllUsesWith(copies.lookupOrDefault(value));
+      (op++)->erase();
+    }
+  }
+
+  void unwrap(Operation *op, Function &function) const {
+    Value result = op->getResult(0);
+    if (isNamed(op, "util.global.load", "util.unfoldable_constant", "flow.tensor.constant")) {
+      result.replaceAllUsesWith(constantFor(op, function));
+      return;
+    }
+    if (op->getNumOperands() < op->getNumResults())
+      return;
+    auto argument = dyn_cast<BlockArgument>(op->getOperand(0));
+    const auto encoding = fieldOf<TypeAttr>(op, "target_encoding");
+    if (isNamed(op, "hal.tensor.import") && argument && isa<OpaqueType>(argument.getType()) &&
+        isOnlyPassedOn(argument) && encoding && encoding.getValue() == result.getType())
+      argument.setType(result.getType());
+    if (isNamed(op, "hal.tensor.export") && isOnlyPassedOn(result))
+      result.setType(op->getOperand(0).getType());
+    if (isNamed(op, "hal.tensor.import", "hal.tensor.export", "hal.tensor.barrier",
+                "util.optimization_barrier", "flow.tensor.tie_shape", "flow.tensor.clone",
+                "iree_tensor_ext.compute_barrier.start", "iree_tensor_ext.compute_barrier.end"))
+      for (auto [same, operand] : llvm::zip(op->getResults(), op->getOperands()))
+        if (same.getType() == operand.getType())
+          same.replaceAllUsesWith(operand);
+  }
+
+  /// A global that may change, or that is kept in another file, becomes one more argument.
+  Value constantFor(Operation *op, Function &function) const {
+    const Type type = op->getResult(0).getType();
+    Operation *global = symbolIn(op, "global");
+    const auto value =
+        global ? fieldOf<TypedAttr>(global, "initial_value") : fieldOf<TypedAttr>(op, "value");
+    if (isa_and_nonnull<ElementsAttr, FloatAttr, IntegerAttr>(value) && value.getType() == type &&
+        !(global && fieldOf(global, "is_mutable"))) {
+      OpBuilder builder(op);
+      return arith::ConstantOp::create(builder, op->getLoc(), value);
+    }
+    function.isCallable = false;
+    return op->getBlock()->addArgument(type, op->getLoc());
+  }
+
+  std::vector<Function> &found;
+  llvm::StringMap<Operation *> symbols;
+  llvm::StringSet<> called;
+  int64_t budget = inliningBudget;
+};
+
+} // namespace
+
+std::vector<Function> unwrapFunctions(Block &top) {
+  std::vector<Function> functions;
+  Unwrapper(functions).unwrapAll(top);
+  return functions;
+}
+
+} // namespace tilecheck::reader
