@@ -8,6 +8,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(TILECHECK_BUILD_TESTS "Build the tests" ON)
+option(TILECHECK_NATIVE "Use every instruction that this machine has" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)

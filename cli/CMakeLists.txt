@@ -1,3 +1,10 @@
+add_library(processor_check INTERFACE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT TILECHECK_NATIVE)
+  add_library(processor_check_object OBJECT common/Processor.cpp)
+  target_compile_options(processor_check_object PRIVATE -march=x86-64)
+  target_link_libraries(processor_check INTERFACE $<TARGET_OBJECTS:processor_check_object>)
+endif()
+
 add_subdirectory(opt)
 add_subdirectory(run)
 
@@ -19,4 +26,4 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/share/tilech
 add_dependencies(tilecheck amdhip64)
 target_compile_definitions(tilecheck PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilecheck PRIVATE tilecheck_inputs tilecheck_mlir_format tilecheck_cli_common
-  tilecheck_pages fmt::fmt)
+  tilecheck_pages processor_check fmt::fmt)

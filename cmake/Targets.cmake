@@ -2,7 +2,11 @@
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 # The oracle and the emulator say where they want a fused multiply-add.
 add_compile_options(-ffp-contract=off)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+# Wide vectors pass only between functions of one build, so how they are passed does not matter.
+add_compile_options(-Wno-psabi)
+if(TILECHECK_NATIVE)
+  add_compile_options(-march=native)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   add_compile_options(-march=x86-64-v3)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})

@@ -23,7 +23,8 @@ double addForRounding(double a, double b, ElementType type) {
   return std::nextafter(sum, error > 0 ? infinity : -infinity);
 }
 
-Allowed rounded(Allowed value, ElementType type, const DeviceTraits &traits) {
+[[gnu::always_inline]] inline Allowed rounded(Allowed value, ElementType type,
+                                              const DeviceTraits &traits) {
   const double low = roundTo(type, value.low);
   value = {low, value.high == value.low ? low : roundTo(type, value.high), value.mayBeNan};
   if (traits.flushesSubnormals && isFloat(type)) {
@@ -95,24 +96,20 @@ Allowed applyStep(const EpilogueStep &step, ElementType type, Allowed value, dou
 
 } // namespace
 
-Allowed Allowed::exactly(double value) { return {value, value, std::isnan(value)}; }
+SumBound::SumBound(ElementType accumulator, const DeviceTraits &traits)
+    : unit(std::ldexp(1, 1 - formatOf(accumulator).precision())),
+      underflow(
+          std::ldexp(traits.flushesSubnormals ? 1 : unit, formatOf(accumulator).minExponent())),
+      largest(formatOf(accumulator).maxFinite()) {}
 
-bool Allowed::contains(double value) const {
-  return std::isnan(value) ? mayBeNan : low <= value && value <= high;
-}
-
-Allowed boundSum(double sum, double magnitude, double roundings, ElementType accumulator,
-                 const DeviceTraits &traits) {
+Allowed SumBound::around(double sum, double magnitude, double roundings) const {
   if (roundings == 0 || !std::isfinite(sum))
     return Allowed::exactly(sum);
-  const ElementFormat &format = formatOf(accumulator);
-  const double unit = std::ldexp(1, 1 - format.precision());
-  const double underflow = std::ldexp(traits.flushesSubnormals ? 1 : unit, format.minExponent());
   // The reference's own roundings, in f64, count too.
   const double relative = roundings * (unit + std::numeric_limits<double>::epsilon());
   const double error = (magnitude * relative + 2 * roundings * underflow) / (1 - relative);
   // A partial sum may overflow, and then nothing is known.
-  if (relative >= 1 || magnitude + error > format.maxFinite())
+  if (relative >= 1 || magnitude + error > largest)
     return {-infinity, infinity, true};
   return {sum - error, sum + error, false};
 }

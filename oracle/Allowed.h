@@ -14,6 +14,8 @@
 #include "core/problem/Problem.h"
 #include "core/result/DeviceTraits.h"
 
+#include <cmath>
+
 namespace tilecheck::oracle {
 
 struct Allowed {
@@ -21,13 +23,21 @@ struct Allowed {
   double low, high;
   bool mayBeNan;
 
-  static Allowed exactly(double value);
+  static Allowed exactly(double value) { return {value, value, std::isnan(value)}; }
   /// -0 equals +0.
-  bool contains(double value) const;
+  bool contains(double value) const {
+    return std::isnan(value) ? mayBeNan : low <= value && value <= high;
+  }
 };
 
-Allowed boundSum(double sum, double magnitude, double roundings, ElementType accumulator,
-                 const DeviceTraits &traits);
+class SumBound {
+public:
+  SumBound(ElementType accumulator, const DeviceTraits &traits);
+  Allowed around(double sum, double magnitude, double roundings) const;
+
+private:
+  double unit, underflow, largest;
+};
 
 /// `operands` has the element of each step's tensor, for the steps that have one, in order.
 Allowed applyEpilogue(const Problem &problem, Allowed sum, std::span<const double> operands,

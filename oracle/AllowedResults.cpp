@@ -2,6 +2,7 @@
 
 #include "oracle/Reference.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tilecheck::oracle {
@@ -12,7 +13,7 @@ class SumBounds {
 public:
   SumBounds(const Problem &problem, const Box &box, const Inputs &inputs,
             std::span<const double> inits, const DeviceTraits &traits, bool likelyExact)
-      : problem(problem), traits(traits),
+      : bound(problem.accumulator, traits),
         exactBelow(std::ldexp(1, formatOf(problem.accumulator).precision())),
         sums(sumProducts(problem, box, inputs, !likelyExact)) {
     const auto &[lhs, rhs] = sums.inputs;
@@ -26,13 +27,12 @@ public:
       sums = sumProducts(problem, box, inputs, /*withBounds=*/true);
   }
 
-  Allowed at(int64_t point, double init) const {
+  [[gnu::always_inline]] Allowed at(int64_t point, double init) const {
     Allowed allowed = Allowed::exactly(sums.values[point] + init);
     if (!sums.magnitudes.empty()) {
       const double magnitude = sums.magnitudes[point] + std::abs(init);
-      allowed = boundSum(allowed.low, magnitude,
-                         whole && magnitude < exactBelow ? 0 : roundings(point, init),
-                         problem.accumulator, traits);
+      allowed = bound.around(allowed.low, magnitude,
+                             whole && magnitude < exactBelow ? 0 : roundings(point, init));
     }
     allowed.mayBeNan |= sums.nanIfPaddingCounts[point];
     return allowed;
@@ -45,8 +45,7 @@ private:
     return products == 0 ? 0 : products - 1 + (init != 0) + !productsExact;
   }
 
-  const Problem &problem;
-  const DeviceTraits &traits;
+  SumBound bound;
   /// Whole numbers whose magnitudes sum to less than this add up exactly, in any order.
   double exactBelow;
   Sums sums;
@@ -67,6 +66,30 @@ std::vector<int64_t> resultElements(const Problem &problem, const LoopSpace &poi
   return elements;
 }
 
+/// What `applyEpilogue` does if every step is a conversion, many elements at a time.
+void convertAll(const Problem &problem, std::span<Allowed> all) {
+  constexpr size_t chunk = 256;
+  std::array<double, 2 * chunk> space;
+  std::array<std::byte, sizeof space> bytes;
+  for (size_t first = 0; first < all.size(); first += chunk) {
+    const std::span some = all.subspan(first, std::min(chunk, all.size() - first));
+    const std::span ends = std::span(space).first(2 * some.size());
+    for (size_t index = 0; index < some.size(); ++index) {
+      ends[2 * index] = some[index].low;
+      ends[2 * index + 1] = some[index].high;
+    }
+    for (size_t step = 0; step <= problem.epilogue.size(); ++step) {
+      const ElementType type = step == 0 ? problem.accumulator : problem.epilogue[step - 1].type;
+      encodeAll(type, ends, bytes);
+      decodeAll(type, bytes, ends);
+    }
+    for (size_t index = 0; index < some.size(); ++index) {
+      some[index].low = ends[2 * index];
+      some[index].high = ends[2 * index + 1];
+    }
+  }
+}
+
 } // namespace
 
 AllowedResults allowedResults(const Problem &problem, const Box &box, const Inputs &inputs,
@@ -83,6 +106,16 @@ AllowedResults allowedResults(const Problem &problem, const Box &box, const Inpu
 
   AllowedResults results{resultElements(problem, points)};
   results.allowed.reserve(results.elements.size());
+  const bool onlyConverts = !traits.flushesSubnormals &&
+                            std::ranges::all_of(problem.epilogue, [](const EpilogueStep &step) {
+                              return step.kind == StepKind::Convert;
+                            });
+  if (onlyConverts) {
+    for (int64_t point = 0; point < std::ssize(results.elements); ++point)
+      results.allowed.push_back(sums.at(point, problem.init ? elementwise[0][point] : 0));
+    convertAll(problem, results.allowed);
+    return results;
+  }
   Values values(elementwise.size());
   for (int64_t point = 0; point < std::ssize(results.elements); ++point) {
     for (size_t input = 0; input < values.size(); ++input)

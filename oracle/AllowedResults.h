@@ -13,7 +13,7 @@ struct AllowedResults {
   std::vector<Allowed> allowed;
 };
 
-/// Only lhs, rhs and their scales may hold NaNs or infinities. `likelyExact` only saves time.
+/// `likelyExact` only saves time.
 AllowedResults allowedResults(const Problem &problem, const Box &box, const Inputs &inputs,
                               const DeviceTraits &traits, bool likelyExact);
 

@@ -1,3 +1,4 @@
 tilecheck_library(oracle
-  SOURCES Allowed.cpp AllowedResults.cpp Comparison.cpp SampledTrial.cpp SpecialValues.cpp WholeTrial.cpp LoopSpace.cpp Reference.cpp TrialData.cpp TrialPlan.cpp
+  SOURCES Allowed.cpp AllowedResults.cpp Comparison.cpp LoopSpace.cpp MatrixView.cpp Reference.cpp
+    SampledTrial.cpp SpecialValues.cpp TrialData.cpp TrialPlan.cpp WholeTrial.cpp
   PUBLIC tilecheck_problem tilecheck_result PRIVATE Eigen3::Eigen)

@@ -17,11 +17,7 @@ std::string describe(const Allowed &allowed) {
 
 } // namespace
 
-void Comparison::add(int64_t element, double value, const Allowed &allowed) {
-  ++judgement.judgedElements;
-  judgement.unboundedElements += allowed.high - allowed.low == INFINITY;
-  if (allowed.contains(value))
-    return;
+void Comparison::addWrong(int64_t element, double value, const Allowed &allowed) {
   ++judgement.wrongElements;
   const bool straySpecial = !std::isfinite(value) && std::isfinite(allowed.low);
   const Verdict verdict = straySpecial ? Verdict::Nan : Verdict::Mismatch;

@@ -10,10 +10,17 @@ class Comparison {
 public:
   explicit Comparison(Shape resultShape) : shape(std::move(resultShape)) {}
 
-  void add(int64_t element, double value, const Allowed &allowed);
+  void add(int64_t element, double value, const Allowed &allowed) {
+    ++judgement.judgedElements;
+    judgement.unboundedElements += allowed.high - allowed.low == INFINITY;
+    if (!allowed.contains(value))
+      addWrong(element, value, allowed);
+  }
   Judgement finish();
 
 private:
+  void addWrong(int64_t element, double value, const Allowed &allowed);
+
   Shape shape;
   Judgement judgement;
   std::string worst;

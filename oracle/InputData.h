@@ -18,8 +18,10 @@ template <typename Function>
 InputData byElement(Function valueOf) {
   return
       [valueOf = std::move(valueOf)](std::span<const int64_t> elements, std::span<double> values) {
+        // No store can then change what the function has captured, so that stays in registers.
+        double *__restrict target = values.data();
         for (size_t index = 0; index < elements.size(); ++index)
-          values[index] = elements[index] < 0 ? 0 : valueOf(elements[index]);
+          target[index] = elements[index] < 0 ? 0 : valueOf(elements[index]);
       };
 }
 

@@ -1,5 +1,7 @@
 #include "oracle/LoopSpace.h"
 
+#include <algorithm>
+
 namespace tilecheck::oracle {
 
 Box wholeBox(const Problem &problem) {
@@ -30,8 +32,17 @@ std::vector<int64_t> LoopSpace::weighted(std::span<const int64_t> weights, int64
   for (size_t axis = loops.size(); axis-- > 0; first /= box[loops[axis]].count)
     point[axis] = first % box[loops[axis]].count;
   std::vector<int64_t> sums(count);
-  for (int64_t &each : sums) {
-    each = sum;
+  if (loops.empty())
+    return sums;
+  const int64_t step = weights[loops.back()];
+  for (int64_t done = 0; done < count;) {
+    // To the end of the innermost loop.
+    const int64_t length = std::min(count - done, box[loops.back()].count - point.back());
+    for (int64_t index = 0; index < length; ++index)
+      sums[done + index] = sum + index * step;
+    done += length;
+    sum += (length - 1) * step;
+    point.back() += length - 1;
     for (size_t axis = loops.size(); axis-- > 0;) {
       sum += weights[loops[axis]];
       if (++point[axis] < box[loops[axis]].count)

@@ -1,5 +1,7 @@
 #include "oracle/Reference.h"
 
+#include "oracle/MatrixView.h"
+
 #include <Eigen/Core>
 
 #include <algorithm>
@@ -12,73 +14,13 @@ namespace {
 
 /// The sides of the blocks that are gathered, which bound the memory that this takes.
 constexpr int64_t blockRows = 512;
-constexpr int64_t blockDepth = 512;
+constexpr int64_t blockDepth = 256;
 
 template <typename Body>
 void forEachBlock(int64_t size, int64_t block, Body body) {
   for (int64_t first = 0; first < size; first += block)
     body(Range{first, std::min(block, size - first)});
 }
-
-/// An input as a batch of matrices, with one row for each point of the loops that only it has, and
-/// one column for each point of the reduction.
-class MatrixView {
-public:
-  /// `stored` is the input itself, or its scales.
-  MatrixView(const Problem &problem, const Box &box, const Operand &operand, const Operand &other,
-             const Operand &stored)
-      : batches(box,
-                [&](int loop) {
-                  return !problem.isReduction(loop) && operand.uses(loop) == other.uses(loop);
-                }),
-        rows(box,
-             [&](int loop) {
-               return !problem.isReduction(loop) && operand.uses(loop) && !other.uses(loop);
-             }),
-        columns(box, [&](int loop) { return problem.isReduction(loop); }),
-        plainStrides(loopStrides(problem, stored)) {
-    const Shape strides = rowMajorStrides(stored.shape());
-    for (size_t dim = 0; dim < strides.size(); ++dim)
-      if (!problem.isPlain(stored.dimensions[dim]))
-        irregular.push_back({&stored.dimensions[dim], strides[dim],
-                             coefficientsOf(problem, stored.dimensions[dim])});
-  }
-
-  /// The element behind each entry of a block, row by row; negative for padding.
-  void locate(int64_t batch, Range rowRange, Range columnRange,
-              std::vector<int64_t> &elements) const {
-    elements.resize(rowRange.count * columnRange.count);
-    auto forEachEntry = [&](std::span<const int64_t> weights, const auto &update) {
-      const int64_t base = batches.weightedAt(weights, batch);
-      const std::vector<int64_t> across =
-          columns.weighted(weights, columnRange.first, columnRange.count);
-      int64_t *element = elements.data();
-      for (int64_t down : rows.weighted(weights, rowRange.first, rowRange.count))
-        for (int64_t along : across)
-          update(*element++, base + down + along);
-    };
-    forEachEntry(plainStrides, [](int64_t &element, int64_t offset) { element = offset; });
-    for (const Irregular &each : irregular)
-      forEachEntry(each.coefficients, [dimension = *each.dimension,
-                                       stride = each.stride](int64_t &element, int64_t index) {
-        const int64_t position = elementAt(dimension, index + dimension.offset);
-        element = position < 0 || element < 0 ? -1 : element + position * stride;
-      });
-  }
-
-  /// Loops that neither input has count as batches.
-  LoopSpace batches, rows, columns;
-
-private:
-  struct Irregular {
-    const Dimension *dimension;
-    int64_t stride;
-    std::vector<int64_t> coefficients;
-  };
-
-  std::vector<int64_t> plainStrides;
-  std::vector<Irregular> irregular;
-};
 
 template <typename Scalar>
 using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -96,36 +38,35 @@ public:
                         side == 0 ? problem.scales->lhs : problem.scales->rhs);
   }
 
-  void gather(int64_t batch, Range rows, Range columns) {
-    values.resize(rows.count * columns.count);
-    if (scaleView) {
-      scaleView->locate(batch, rows, columns, elements);
-      scales = read(scaleData, elements);
-    }
-    view.locate(batch, rows, columns, elements);
-    data(elements, values);
+  /// A row at a time, so that all but the block itself stays in the nearest cache.
+  void gather(int64_t batch, Range rows, Range columns, Summary &summary) {
+    view.moveTo(batch, rows, columns);
     if (scaleView)
-      std::ranges::transform(values, scales, values.begin(), std::multiplies<>());
-    finite.resize(rows.count, columns.count);
-    special.clear();
-    for (int64_t entry = 0; entry < finite.size(); ++entry) {
+      scaleView->moveTo(batch, rows, columns);
+    block.resize(rows.count, columns.count);
+    space.resize(columns.count);
+    specials.clear();
+    for (int64_t row = 0; row < rows.count; ++row) {
+      const std::span<Scalar> values(&block(row, 0), columns.count);
       if constexpr (std::is_integral_v<Scalar>) {
-        finite(entry) = static_cast<Scalar>(static_cast<int64_t>(values[entry]));
+        data(view.locate(row), space);
+        std::ranges::transform(space, values.begin(),
+                               [](double value) { return static_cast<int32_t>(value); });
       } else {
-        finite(entry) = std::isfinite(values[entry]) ? values[entry] : 0;
-        if (!std::isfinite(values[entry]))
-          special.push_back(entry);
+        gatherFloats(row, values, summary);
       }
     }
   }
 
+  struct Special {
+    int64_t row, column;
+    double value;
+  };
+
   MatrixView view;
-  /// For each entry of the block: its element, negative for padding, and its value.
-  std::vector<int64_t> elements;
-  Values values;
-  Matrix<Scalar> finite;
-  /// The entries that are NaNs or infinities, and are 0 in `finite`.
-  std::vector<int64_t> special;
+  Matrix<Scalar> block;
+  /// The entries of `block` that are NaNs or infinities.
+  std::vector<Special> specials;
   /// Where each row of the block leads in the result.
   std::vector<int64_t> places;
 
@@ -134,9 +75,28 @@ private:
     return {&problem.lhs, &problem.rhs};
   }
 
+  void gatherFloats(int64_t row, std::span<double> values, Summary &summary) {
+    data(view.locate(row), values);
+    if (scaleView) {
+      scaleData(scaleView->locate(row), space);
+      std::ranges::transform(values, space, values.begin(), std::multiplies<>());
+    }
+    const Summary before = summary;
+    summary.add(values);
+    if (std::isfinite(summary.largest))
+      return;
+    for (int64_t column = 0; column < std::ssize(values); ++column) {
+      space[column] = std::isfinite(values[column]) ? values[column] : 0;
+      if (!std::isfinite(values[column]))
+        specials.push_back({row, column, values[column]});
+    }
+    summary = before;
+    summary.add(space);
+  }
+
   const InputData &data, &scaleData;
   std::optional<MatrixView> scaleView;
-  Values scales;
+  Values space;
 };
 
 template <typename Scalar>
@@ -175,10 +135,12 @@ private:
       magnitudes = counts = product;
     forEachBlock(sides[0].view.columns.size(), blockDepth, [&](Range columns) {
       for (size_t side = 0; side < 2; ++side)
-        sides[side].gather(batch, rows[side], columns);
-      product.noalias() += sides[0].finite * sides[1].finite.transpose();
+        sides[side].gather(batch, rows[side], columns, sums.inputs[side]);
       if constexpr (!std::is_integral_v<Scalar>)
-        addFloatDetails();
+        takeOutSpecials();
+      product.noalias() += sides[0].block * sides[1].block.transpose();
+      if constexpr (!std::is_integral_v<Scalar>)
+        addBounds();
     });
     addTo(sums.values, product);
     if (withBounds) {
@@ -195,33 +157,39 @@ private:
             static_cast<Signed>(block(left, right));
   }
 
-  void addFloatDetails() {
-    for (size_t side = 0; side < 2; ++side) {
-      sums.inputs[side].add(std::span(sides[side].finite.data(), sides[side].finite.size()));
-      addSpecialProducts(sides[side], sides[1 - side]);
-    }
+  void addBounds() {
     if (!withBounds)
       return;
-    for (Matrix<Scalar> *total : {&magnitudes, &counts}) {
-      for (Side<Scalar> &side : sides)
-        side.finite = side.finite.unaryExpr(
-            [&](double value) { return total == &counts && value != 0 ? 1 : std::abs(value); });
-      total->noalias() += sides[0].finite * sides[1].finite.transpose();
-    }
+    for (Side<Scalar> &side : sides)
+      side.block = side.block.cwiseAbs();
+    magnitudes.noalias() += sides[0].block * sides[1].block.transpose();
+    // A block's counts are exact in single precision, which takes half the time.
+    for (size_t side = 0; side < 2; ++side)
+      nonZeros[side] =
+          sides[side].block.unaryExpr([](double value) -> float { return value != 0; });
+    blockCounts.noalias() = nonZeros[0] * nonZeros[1].transpose();
+    counts += blockCounts.cast<double>();
   }
 
   /// A product of two special values is added from both sides, which changes nothing.
-  void addSpecialProducts(const Side<Scalar> &own, const Side<Scalar> &other) {
-    const int64_t depth = other.finite.cols();
-    for (int64_t entry : own.special)
-      for (int64_t row = 0; row < other.finite.rows(); ++row) {
-        const int64_t place = base + own.places[entry / depth] + other.places[row];
-        const int64_t partner = row * depth + entry % depth;
-        if (other.elements[partner] < 0)
-          sums.nanIfPaddingCounts[place] = true;
-        else
-          sums.values[place] += own.values[entry] * other.values[partner];
+  void takeOutSpecials() {
+    for (size_t side = 0; side < 2; ++side) {
+      const Side<Scalar> &own = sides[side];
+      Side<Scalar> &other = sides[1 - side];
+      for (int64_t row = 0; !own.specials.empty() && row < other.block.rows(); ++row) {
+        const std::span<const int64_t> elements = other.view.locate(row);
+        for (const auto &special : own.specials) {
+          const int64_t place = base + own.places[special.row] + other.places[row];
+          if (elements[special.column] < 0)
+            sums.nanIfPaddingCounts[place] = true;
+          else
+            sums.values[place] += special.value * other.block(row, special.column);
+        }
       }
+    }
+    for (Side<Scalar> &side : sides)
+      for (const auto &special : side.specials)
+        side.block(special.row, special.column) = 0;
   }
 
   std::array<Side<Scalar>, 2> sides;
@@ -230,25 +198,27 @@ private:
   /// The places in the result of the box's first point, and of the batch in hand.
   int64_t origin = 0, base = 0;
   Matrix<Scalar> product, magnitudes, counts;
+  std::array<Matrix<float>, 2> nonZeros;
+  Matrix<float> blockCounts;
   Sums sums;
 };
 
 } // namespace
 
 void Summary::add(std::span<const double> values) {
-  auto mostBits = std::bit_cast<uint64_t>(largest);
+  auto mostBits = std::bit_cast<int64_t>(largest);
   uint64_t fractions = 0;
   uint64_t broken = 0;
   for (double value : values) {
     // The bits of magnitudes are in their order, and a loop over integers vectorises.
-    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
+    const auto bits = std::bit_cast<int64_t>(std::abs(value));
     mostBits = std::max(mostBits, bits);
-    fractions |= bits << 12;
-    broken |= value != std::trunc(value);
+    fractions |= bits;
+    broken |= std::bit_cast<uint64_t>(value) ^ std::bit_cast<uint64_t>(std::trunc(value));
   }
   largest = std::bit_cast<double>(mostBits);
   whole &= broken == 0;
-  powersOfTwo &= fractions == 0;
+  powersOfTwo &= fractions << 12 == 0;
 }
 
 Sums sumProducts(const Problem &problem, const Box &box, const Inputs &inputs, bool withBounds) {

@@ -9,18 +9,27 @@ class RowsAndTerms {
 public:
   RowsAndTerms(const Problem &problem, const Operand &operand);
 
-  /// Data whose values are `valueAt(row, term)`.
+  /// Data whose values are `inRow(row)(term)`. Neighbours mostly share a row, and with it whatever
+  /// `inRow` works out.
   template <typename Function>
-  InputData data(Function valueAt) const {
-    return byElement([*this, valueAt](int64_t element) {
-      std::array<int64_t, 2> place{};
-      int64_t rest = element;
-      for (const Run &run : runs) {
-        place[run.isReduced] += (&run == &runs.back() ? rest : rest % run.extent) * run.stride;
-        rest = &run == &runs.back() ? 0 : rest / run.extent;
+  InputData data(Function inRow) const {
+    return [*this, inRow](std::span<const int64_t> elements, std::span<double> values) {
+      const Run inner = runs.empty() ? Run{true, 1, 1} : runs.front();
+      for (size_t index = 0; index < elements.size();) {
+        if (elements[index] < 0) {
+          values[index++] = 0;
+          continue;
+        }
+        const auto [row, term] = placeOf(elements[index]);
+        const auto atTerm = inRow(row);
+        const int64_t along = inner.isReduced ? elements[index] % inner.extent : 0;
+        const int64_t first = elements[index] - along;
+        const uint64_t length = inner.isReduced ? inner.extent : 1;
+        for (; index < elements.size() && static_cast<uint64_t>(elements[index] - first) < length;
+             ++index)
+          values[index] = atTerm(term - along + elements[index] - first);
       }
-      return valueAt(place[0], place[1]);
-    });
+    };
   }
 
   int64_t rows = 1, terms = 1;
@@ -31,6 +40,15 @@ private:
     bool isReduced;
     int64_t extent, stride;
   };
+
+  std::array<int64_t, 2> placeOf(int64_t element) const {
+    std::array<int64_t, 2> place{};
+    for (const Run &run : runs) {
+      place[run.isReduced] += (&run == &runs.back() ? element : element % run.extent) * run.stride;
+      element = &run == &runs.back() ? 0 : element / run.extent;
+    }
+    return place;
+  }
 
   /// Innermost first.
   std::vector<Run> runs;

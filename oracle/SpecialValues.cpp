@@ -2,6 +2,7 @@
 
 #include "core/problem/Arithmetic.h"
 
+#include <bit>
 #include <limits>
 #include <memory>
 #include <unordered_map>
@@ -61,8 +62,14 @@ InputData specialValues(const Problem &problem, const Operand &operand, int64_t 
       (*placed)[locator.elementOf(row * spacing, term)] =
           values[formatOf(operand.type).hasInfinity() ? row % values.size() : 0];
   }
-  return byElement([placed](int64_t element) {
-    const auto entry = placed->find(element);
+  // Nearly every element is none of them, and one bit tells most of those.
+  const int shift = 64 - std::bit_width(64 * placed->size());
+  auto slotOf = [shift](uint64_t element) { return element * 0x9e3779b97f4a7c15 >> shift; };
+  const auto maybe = std::make_shared<std::vector<bool>>(uint64_t{1} << (64 - shift));
+  for (const auto &[element, value] : *placed)
+    (*maybe)[slotOf(element)] = true;
+  return byElement([=](int64_t element) {
+    const auto entry = (*maybe)[slotOf(element)] ? placed->find(element) : placed->end();
     return entry == placed->end() ? 0 : entry->second;
   });
 }

@@ -38,11 +38,14 @@ InputData fullMantissas(ElementType type, Noise noise) {
   if (!format.isFloat())
     return byElement([=](int64_t element) { return decode(type, noise[element].bits()); });
   const uint64_t leading = uint64_t{1} << (format.precision() - 1);
+  // A change of scale and sign is one product, with no branch to guess.
+  std::array<double, 8> factors{};
+  for (size_t top = 0; top < factors.size(); ++top)
+    factors[top] = (top % 2 ? -1.0 : 1.0) / static_cast<double>(leading << top / 2);
   return byElement([=, isSmall = format.isSmallFloat()](int64_t element) {
     const uint64_t bits = noise[element].bits();
-    const double magnitude = static_cast<double>(leading | (bits & (leading - 1)) | 1) /
-                             static_cast<double>(leading << (bits >> 62));
-    const double value = bits >> 61 & 1 ? -magnitude : magnitude;
+    const auto significand = static_cast<int64_t>(leading | (bits & (leading - 1)) | 1);
+    const double value = static_cast<double>(significand) * factors[bits >> 61];
     // The smallest formats do not reach down that far.
     return isSmall ? roundTo(type, value) : value;
   });
@@ -72,9 +75,11 @@ int64_t steeredTerm(int64_t index, int64_t count, int64_t target, int64_t limit,
     return sign * alone;
   // With ones alone, a pair's sum is even.
   const int64_t unit = limit == 1 ? 2 : 1;
-  const int64_t units = (sign * target - alone) / unit;
+  const int64_t units = limit == 1 ? (sign * target - alone) / 2 : sign * target - alone;
+  // A long sum mostly has more pairs than units, and a division is slow.
+  const int64_t whole = std::abs(units) < pairs ? 0 : std::abs(units) / pairs;
   const int64_t share =
-      std::min(unit * (std::abs(units) / pairs + (pair < std::abs(units) % pairs)), 2 * limit);
+      std::min(unit * (whole + (pair < std::abs(units) - whole * pairs)), 2 * limit);
   int64_t first = share - limit + noise[pair].below(2 * limit - share + 1);
   // Neither may be zero.
   while (first == 0 || first == share)
@@ -174,8 +179,8 @@ void TrialData::varyScales(Inputs &inputs, int64_t low, int64_t high) const {
 void TrialData::thin(Inputs &inputs, int64_t period, int64_t phase) const {
   if (period == 1)
     return;
-  const InputData kept = RowsAndTerms(problem, input(shaped)).data([=](int64_t row, int64_t term) {
-    return (row + term) % period == phase ? 1.0 : 0.0;
+  const InputData kept = RowsAndTerms(problem, input(shaped)).data([=](int64_t row) {
+    return [=](int64_t term) { return (row + term) % period == phase ? 1.0 : 0.0; };
   });
   inputs[shaped] = combined(inputs[shaped], kept,
                             [](double value, double keeps) { return keeps != 0 ? value : 0; });
@@ -211,13 +216,15 @@ Inputs TrialData::cancelling() const {
   inputs[1 - shaped] = constant(static_cast<double>(factor));
   const RowsAndTerms view(problem, input(shaped));
   inputs[shaped] = view.data([=, terms = view.terms, period = limits.period,
-                              own = noise[shaped]](int64_t row, int64_t term) {
-    // The terms that `thin` would keep.
-    if ((row + term) % period != 0)
-      return 0.0;
-    const int64_t count = ceilDiv(terms - term % period, period);
-    return static_cast<double>(
-        steeredTerm(own[row].shuffled(term / period, count), count, target, limit, own[row]));
+                              own = noise[shaped]](int64_t row) {
+    return [=, inRow = own[row]](int64_t term) {
+      // The terms that `thin` would keep.
+      if (period > 1 && (row + term) % period != 0)
+        return 0.0;
+      const int64_t count = period > 1 ? ceilDiv(terms - term % period, period) : terms;
+      return static_cast<double>(steeredTerm(
+          inRow.shuffled(period > 1 ? term / period : term, count), count, target, limit, inRow));
+    };
   });
   return inputs;
 }
@@ -236,11 +243,13 @@ Inputs TrialData::oneHot(size_t side) const {
   const RowsAndTerms view(problem, input(1 - side));
   // A window slides, so its input needs more than one for each row.
   const int64_t length = std::min(view.terms, problem.reductionSize());
-  inputs[1 - side] = view.data([=, own = noise[1 - side]](int64_t row, int64_t term) {
-    const Noise stretch = own[row][term < length ? 0 : term / length];
-    return (term < length ? term : term % length) == stretch.below(length)
-               ? static_cast<double>(stretch[0].signedUpTo(1))
-               : 0;
+  inputs[1 - side] = view.data([=, own = noise[1 - side]](int64_t row) {
+    return [=, inRow = own[row]](int64_t term) {
+      const Noise stretch = inRow[term < length ? 0 : term / length];
+      return (term < length ? term : term % length) == stretch.below(length)
+                 ? static_cast<double>(stretch[0].signedUpTo(1))
+                 : 0;
+    };
   });
   return inputs;
 }
@@ -250,14 +259,15 @@ Inputs TrialData::probes() const {
                                  std::ldexp(1, formatOf(problem.accumulator).precision() - 2)});
   const RowsAndTerms view(problem, input(shaped));
   Inputs inputs = neutral();
-  inputs[shaped] =
-      view.data([=, terms = view.terms, own = noise[shaped]](int64_t row, int64_t term) {
-        const int64_t third = (3 * term >= terms) + (3 * term >= 2 * terms);
-        const int64_t first = ceilDiv(third * terms, 3);
-        const bool isProbe =
-            term == first + own[3 * row + third].below(ceilDiv((third + 1) * terms, 3) - first);
-        return isProbe ? std::array{large, 1.0, -large}[third] : 0;
-      });
+  inputs[shaped] = view.data([=, terms = view.terms, own = noise[shaped]](int64_t row) {
+    return [=](int64_t term) {
+      const int64_t third = (3 * term >= terms) + (3 * term >= 2 * terms);
+      const int64_t first = ceilDiv(third * terms, 3);
+      const bool isProbe =
+          term == first + own[3 * row + third].below(ceilDiv((third + 1) * terms, 3) - first);
+      return isProbe ? std::array{large, 1.0, -large}[third] : 0;
+    };
+  });
   return inputs;
 }
 

@@ -8,8 +8,9 @@
 namespace tilecheck::oracle {
 namespace {
 
+constexpr int64_t chunk = 4096;
+
 Values readAll(const InputData &data, int64_t size) {
-  constexpr int64_t chunk = 4096;
   Values values(size);
   std::vector<int64_t> elements;
   for (int64_t first = 0; first < size; first += chunk) {
@@ -52,8 +53,14 @@ public:
 
   Judgement judge(const Tensor &actual) const override {
     Comparison comparison(shape);
-    for (int64_t element = 0; element < std::ssize(allowed); ++element)
-      comparison.add(element, actual.get(element), allowed[element]);
+    const ElementFormat &format = formatOf(actual.type());
+    Values values;
+    for (int64_t first = 0; first < std::ssize(allowed); first += chunk) {
+      values.resize(std::min(chunk, std::ssize(allowed) - first));
+      decodeAll(actual.type(), actual.bytes().subspan(format.bytesOf(first)), values);
+      for (int64_t index = 0; index < std::ssize(values); ++index)
+        comparison.add(first + index, values[index], allowed[first + index]);
+    }
     return comparison.finish();
   }
 

@@ -1,6 +1,6 @@
 # It is copied to machines that have only a driver, so it needs no library but the C one.
 add_executable(tilecheck-run Fmt.cpp TilecheckRun.cpp)
 target_compile_definitions(tilecheck-run PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tilecheck-run PRIVATE tilecheck_cli_common fmt::fmt)
+target_link_libraries(tilecheck-run PRIVATE tilecheck_cli_common processor_check fmt::fmt)
 target_link_options(tilecheck-run PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--as-needed,--gc-sections,--exclude-libs=ALL)

@@ -87,6 +87,42 @@ double decodeFloat(const ElementFormat &format, uint64_t bits) {
   return negative ? -magnitude : magnitude;
 }
 
+/// Rounded to odd, so that rounding it again to 16 bits is the same as rounding once.
+uint32_t oddSingle(double value) {
+  const auto nearest = static_cast<float>(value);
+  const double distance = std::abs(static_cast<double>(nearest)) - std::abs(value);
+  return (std::bit_cast<uint32_t>(nearest) - (distance > 0)) | (std::abs(distance) > 0);
+}
+
+uint16_t encodeHalf(double value) {
+  return std::bit_cast<uint16_t>(static_cast<_Float16>(std::bit_cast<float>(oddSingle(value))));
+}
+
+uint16_t encodeBrainFloat(double value) {
+  const uint32_t bits = oddSingle(value);
+  return std::isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+/// Calls `body(encoder, decoder)` if the processor has the type, in a form that vectorises.
+template <typename Body>
+[[gnu::always_inline]] inline bool withNativeCodec(ElementType type, Body body) {
+  if (type == F32)
+    body([](double value) { return std::bit_cast<uint32_t>(static_cast<float>(value)); },
+         [](uint32_t bits) -> double { return std::bit_cast<float>(bits); });
+  else if (type == F16)
+    body([](double value) { return encodeHalf(value); },
+         [](uint16_t bits) -> double { return static_cast<float>(std::bit_cast<_Float16>(bits)); });
+  else if (type == BF16)
+    body([](double value) { return encodeBrainFloat(value); },
+         [](uint16_t bits) -> double { return std::bit_cast<float>(uint32_t{bits} << 16); });
+  else if (type == F64)
+    body([](double value) { return std::bit_cast<uint64_t>(value); },
+         [](uint64_t bits) { return std::bit_cast<double>(bits); });
+  else
+    return false;
+  return true;
+}
+
 constexpr uint64_t scaleNan = 0xff;
 
 uint64_t encodeScale(const ElementFormat &format, double value) {
@@ -125,8 +161,8 @@ bool convertsExactly(ElementType from, ElementType to) {
 
 uint64_t encode(ElementType type, double value) {
   const ElementFormat &format = formatOf(type);
-  if (type == F64)
-    return std::bit_cast<uint64_t>(value);
+  if (uint64_t bits = 0; withNativeCodec(type, [&](auto encoder, auto) { bits = encoder(value); }))
+    return bits;
   if (type == F8E8M0FNU)
     return encodeScale(format, value);
   if (format.isFloat())
@@ -135,33 +171,53 @@ uint64_t encode(ElementType type, double value) {
 }
 
 void encodeAll(ElementType type, std::span<const double> values, std::span<std::byte> bytes) {
-  const ElementFormat &format = formatOf(type);
-  auto storeAll = [&](auto bitsOf) {
+  const int width = formatOf(type).bits;
+  auto storeAll = [=](auto encoder, auto...) {
+    std::byte *__restrict target = bytes.data();
     for (size_t index = 0; index < values.size(); ++index) {
-      const auto bits = bitsOf(values[index]);
-      std::memcpy(&bytes[index * sizeof bits], &bits, sizeof bits);
+      const auto bits = encoder(values[index]);
+      std::memcpy(target + index * sizeof bits, &bits, sizeof bits);
     }
   };
-  if (type == F32)
-    storeAll([](double value) { return static_cast<float>(value); });
-  else if (format.bits == 64)
-    storeAll([&](double value) { return encode(type, value); });
-  else if (format.bits == 32)
-    storeAll([&](double value) -> uint32_t { return encode(type, value); });
-  else if (format.bits == 16)
-    storeAll([&](double value) -> uint16_t { return encode(type, value); });
+  if (withNativeCodec(type, storeAll))
+    return;
+  if (width == 32)
+    storeAll([=](double value) -> uint32_t { return encode(type, value); });
   else
     for (size_t index = 0; index < values.size(); ++index) {
-      std::byte &byte = bytes[index * format.bits / 8];
-      byte = (index * format.bits % 8 != 0 ? byte : std::byte{0}) |
-             static_cast<std::byte>(encode(type, values[index]) << index * format.bits % 8);
+      std::byte &byte = bytes[index * width / 8];
+      byte = (index * width % 8 != 0 ? byte : std::byte{0}) |
+             static_cast<std::byte>(encode(type, values[index]) << index * width % 8);
     }
+}
+
+void decodeAll(ElementType type, std::span<const std::byte> bytes, std::span<double> values) {
+  if (withNativeCodec(type, [=](auto encoder, auto decoder) {
+        for (size_t index = 0; index < values.size(); ++index) {
+          decltype(encoder(0)) bits = 0;
+          std::memcpy(&bits, &bytes[index * sizeof bits], sizeof bits);
+          values[index] = decoder(bits);
+        }
+      }))
+    return;
+  const ElementFormat &format = formatOf(type);
+  for (size_t index = 0; index < values.size(); ++index) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &bytes[index * format.bits / 8], format.bytesOf(1));
+    values[index] = decode(type, bits >> index * format.bits % 8);
+  }
+}
+
+double roundTo(ElementType type, double value) {
+  return withNativeCodec(type, [&](auto encoder, auto decoder) { value = decoder(encoder(value)); })
+             ? value
+             : decode(type, encode(type, value));
 }
 
 double decode(ElementType type, uint64_t bits) {
   const ElementFormat &format = formatOf(type);
-  if (type == F64)
-    return std::bit_cast<double>(bits);
+  if (double value = 0; withNativeCodec(type, [&](auto, auto decoder) { value = decoder(bits); }))
+    return value;
   if (type == F8E8M0FNU)
     return bits == scaleNan ? nan : powerOfTwo(static_cast<int>(bits) - format.bias());
   if (format.isFloat())

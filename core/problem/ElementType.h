@@ -79,7 +79,8 @@ uint64_t encode(ElementType type, double value);
 double decode(ElementType type, uint64_t bits);
 /// Packs `values` as a tensor holds them, into as many bytes as they take.
 void encodeAll(ElementType type, std::span<const double> values, std::span<std::byte> bytes);
+void decodeAll(ElementType type, std::span<const std::byte> bytes, std::span<double> values);
 
-inline double roundTo(ElementType type, double value) { return decode(type, encode(type, value)); }
+double roundTo(ElementType type, double value);
 
 } // namespace tilecheck

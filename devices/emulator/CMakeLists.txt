@@ -14,5 +14,5 @@ tilecheck_library(emulator
     instructions/SparseMatrix.cpp instructions/Transfers.cpp instructions/VectorCompare.cpp
     instructions/VectorFloat.cpp instructions/VectorInteger.cpp
     memory/AddressSpace.cpp memory/InputMemory.cpp memory/LocalMemory.cpp memory/Memory.cpp
-    memory/OutputMemory.cpp memory/SharedMemory.cpp
+    memory/OutputMemory.cpp memory/ScratchMemory.cpp memory/SharedMemory.cpp
   PUBLIC tilecheck_kernel PRIVATE tilecheck_emulator_loader)

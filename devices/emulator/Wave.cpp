@@ -34,7 +34,7 @@ void forEachBit(uint32_t lanes, uint64_t mask, Body body) {
 Wave::Wave(const Program &program, uint32_t lanes, uint32_t scratchBytes,
            Surroundings &surroundings, uint8_t index)
     : generation(program.generation), lanes(lanes), index(index), surroundings(surroundings),
-      scratch("scratch memory", scratchBytes, lanes), waits(generation), program(program),
+      scratch(scratchBytes), waits(generation), program(program),
       vectors(program.usedVectorRegisters().back() + 1) {}
 
 void Wave::start(uint64_t entry, uint32_t activeLanes) {

@@ -5,6 +5,7 @@
 #include "devices/emulator/checkers/UndefinedBits.h"
 #include "devices/emulator/checkers/Waits.h"
 #include "devices/emulator/memory/AddressSpace.h"
+#include "devices/emulator/memory/ScratchMemory.h"
 #include "devices/emulator/memory/SharedMemory.h"
 
 namespace tilecheck::emulator {
@@ -95,7 +96,7 @@ public:
   const uint32_t lanes;
   const uint8_t index;
   Surroundings &surroundings;
-  LocalMemory scratch;
+  ScratchMemory scratch;
   UndefinedBits undefined;
   Waits waits;
   const Instruction *next = nullptr;

@@ -4,6 +4,7 @@
 #include "core/kernel/Device.h"
 #include "core/result/ResultRecord.h"
 #include "fuzz/running/Artifacts.h"
+#include "fuzz/running/SpareCores.h"
 
 #include <functional>
 
@@ -39,6 +40,8 @@ struct CheckOptions {
   std::function<void(Stage, const ResultRecord &)> onStage = [](Stage, const ResultRecord &) {};
   /// For the programs of an external subject.
   double seconds = 600;
+  /// If there are any, trials on the emulator run side by side.
+  SpareCores *spareCores = nullptr;
 };
 
 using Check = std::function<CheckOutcome(const Request &, const CheckOptions &)>;

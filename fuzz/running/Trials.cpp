@@ -2,6 +2,7 @@
 
 #include "core/result/Stopwatch.h"
 #include "fuzz/running/GivenData.h"
+#include "fuzz/running/Helpers.h"
 #include "fuzz/running/TrialIo.h"
 #include "reports/ErrorMap.h"
 
@@ -15,11 +16,19 @@ namespace tilecheck {
 namespace {
 
 constexpr double maxWholeMultiplyAdds = 0x1p28;
+constexpr double minSharedMultiplyAdds = 0x1p22;
 constexpr int64_t maxWholeElements = int64_t{1} << 24;
 
 Tensor reshaped(const Tensor &tensor, Shape shape) {
   return {tensor.type(), std::move(shape), {tensor.bytes().begin(), tensor.bytes().end()}};
 }
+
+struct Attempt {
+  RunOutcome run;
+  double runSeconds = 0, oracleSeconds = 0;
+  /// Unless the run has an event.
+  Judgement judgement;
+};
 
 class Trials {
 public:
@@ -42,15 +51,12 @@ public:
       record.notes.emplace_back(
           "this device's matrix unit may round small sums, so they were only bounded");
     record.termsCovered = plan->termsCovered();
-    const bool samples =
-        !record.request.full && canSample(record.request) && isPastWorkBudget(problem);
+    Helpers<Attempt> helpers(plan->size(), mayShare() ? options.spareCores : nullptr,
+                             [&](int index) { return attempt(runnable, *plan, index); });
     for (int index = 0; index < plan->size(); ++index) {
       const std::string kind(toString(plan->kind(index)));
       addOnce(record.checks, kind);
-      watch = {};
-      if (std::optional<CheckerEvent> event =
-              samples ? runSample(*runnable.kernel, *plan->sampledTrial(index), index)
-                      : runWhole(runnable, *plan->trial(index))) {
+      if (std::optional<CheckerEvent> event = note(helpers.resultOf(index))) {
         record.trial = kind;
         return event;
       }
@@ -66,9 +72,21 @@ private:
       list.push_back(entry);
   }
 
+  /// Only the emulator's own kernels can run twice at once, and small ones are not worth a thread.
+  bool mayShare() const {
+    return canSample(record.request) && !options.artifacts.areWanted() &&
+           problem.multiplyAdds() >= minSharedMultiplyAdds;
+  }
+
   /// Returns the event that ended it, if any did.
+  std::optional<CheckerEvent> note(const Attempt &attempt) {
+    outcome.times.run += attempt.runSeconds;
+    outcome.times.oracle += attempt.oracleSeconds;
+    const std::optional<CheckerEvent> event = noteRun(attempt.run);
+    return event ? event : noteJudgement(attempt.judgement);
+  }
+
   std::optional<CheckerEvent> noteRun(const RunOutcome &run) {
-    outcome.times.run += watch.lap();
     if (record.waveInstructions == 0)
       record.waveInstructions = run.waveInstructions;
     record.sampled |= run.leftWorkgroupsOut;
@@ -83,7 +101,6 @@ private:
   }
 
   std::optional<CheckerEvent> noteJudgement(const Judgement &judgement) {
-    outcome.times.oracle += watch.lap();
     if (judgement.judgedElements == 0)
       return CheckerEvent{
           Verdict::Unsupported,
@@ -97,39 +114,54 @@ private:
     return CheckerEvent{judgement.verdict, judgement.message};
   }
 
-  std::optional<CheckerEvent> runWhole(const Runnable &runnable, const Trial &trial) {
-    outcome.times.oracle += watch.lap();
+  /// It changes nothing of the record.
+  Attempt attempt(const Runnable &runnable, const TrialPlan &plan, int index) const {
+    const bool samples =
+        !record.request.full && canSample(record.request) && isPastWorkBudget(problem);
+    const Stopwatch watch;
+    Attempt made = samples ? runSample(*runnable.kernel, *plan.sampledTrial(index), index)
+                           : runWhole(runnable, *plan.trial(index));
+    made.oracleSeconds = watch.seconds() - made.runSeconds;
+    made.run.outputs = {};
+    made.run.pieces = {};
+    return made;
+  }
+
+  Attempt runWhole(const Runnable &runnable, const Trial &trial) const {
     const bool isUnwatched = !isEmulated(record.request) && !isExternal(record.request);
     if (isUnwatched)
       options.onStage(Stage::Kernel, record);
-    RunOutcome run = runnable.kernel->run(bytesOf(trial.inputs()));
+    const Stopwatch watch;
+    Attempt made{runnable.kernel->run(bytesOf(trial.inputs())), watch.seconds()};
     if (isUnwatched)
       options.onStage(Stage::Harness, record);
-    std::optional<CheckerEvent> event = noteRun(run);
-    if (!event)
-      event = noteJudgement(trial.judge(resultOf(run)));
-    if (event && options.artifacts.areWanted()) {
-      saveTrial(trial);
-      if (run.outputs.empty() && runnable.unchecked && event->verdict != Verdict::Timeout)
-        run = runnable.unchecked()->run(bytesOf(trial.inputs()));
-      if (!run.outputs.empty())
-        saveResult(trial, run);
-    }
-    return event;
+    const std::vector<CheckerEvent> &events = made.run.events;
+    if (events.empty())
+      made.judgement = trial.judge(resultOf(made.run));
+    if (!options.artifacts.areWanted() ||
+        (events.empty() && made.judgement.verdict == Verdict::Pass))
+      return made;
+    saveTrial(trial);
+    const bool isEndless = !events.empty() && events.front().verdict == Verdict::Timeout;
+    const RunOutcome seen = made.run.outputs.empty() && runnable.unchecked && !isEndless
+                                ? runnable.unchecked()->run(bytesOf(trial.inputs()))
+                                : made.run;
+    if (!seen.outputs.empty())
+      saveResult(trial, seen);
+    return made;
   }
 
   Tensor resultOf(const RunOutcome &run) const {
     return {problem.resultType(), problem.resultShape(), run.outputs.at(0)};
   }
 
-  std::optional<CheckerEvent> runSample(LoadedKernel &kernel, const SampledTrial &trial,
-                                        int round) {
-    outcome.times.oracle += watch.lap();
-    const RunOutcome run =
-        kernel.runSample(lazyInputsOf(problem, trial), record.request.seed, round);
-    if (std::optional<CheckerEvent> event = noteRun(run))
-      return event;
-    return noteJudgement(trial.judge(elementsOf(run.pieces, problem.resultType())));
+  Attempt runSample(LoadedKernel &kernel, const SampledTrial &trial, int round) const {
+    const Stopwatch watch;
+    Attempt made{kernel.runSample(lazyInputsOf(problem, trial), record.request.seed, round),
+                 watch.seconds()};
+    if (made.run.events.empty())
+      made.judgement = trial.judge(elementsOf(made.run.pieces, problem.resultType()));
+    return made;
   }
 
   void saveResult(const Trial &trial, const RunOutcome &run) const {
@@ -160,7 +192,6 @@ private:
   const CheckOptions &options;
   CheckOutcome &outcome;
   ResultRecord &record = outcome.record;
-  Stopwatch watch;
   std::vector<std::string> checkers;
   bool anyBounded = false;
 };

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -74,6 +75,10 @@ Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int 
   dup2(socket, STDIN_FILENO);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
+  // Each trial frees and takes the same large blocks, and fresh pages would cost more than its
+  // work.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   // AddressSanitizer's shadow alone is past any cap.

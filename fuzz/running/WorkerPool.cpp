@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 
 namespace tilecheck {
 namespace {
@@ -22,10 +23,15 @@ int availableProcessors() {
 void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
                   const RequestSource &next,
                   const std::function<void(const CheckOutcome &)> &onOutcome) {
+  SpareCores spareCores;
+  auto workWithSpares = [&](const Request &request, CheckOptions options) {
+    options.spareCores = &spareCores;
+    return work(request, options);
+  };
   std::deque<Worker> workers;
   std::vector<Worker *> idle(jobs);
   for (Worker *&worker : idle)
-    worker = &workers.emplace_back(work, limits);
+    worker = &workers.emplace_back(workWithSpares, limits);
   std::vector<Worker *> busy;
   Duplicates duplicates;
   std::deque<std::optional<CheckOutcome>> undelivered;
@@ -43,6 +49,8 @@ void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
       duplicates.prepare(*request);
       busy.back()->begin(*request);
     }
+    if (!more)
+      spareCores.add(static_cast<int>(std::exchange(idle, {}).size()));
     for (; !undelivered.empty() && undelivered.front(); undelivered.pop_front()) {
       duplicates.settle(undelivered.front()->record);
       onOutcome(*undelivered.front());

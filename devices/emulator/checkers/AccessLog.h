@@ -34,14 +34,19 @@ public:
   bool isAtomic() const { return lastIsAtomic; }
 
   bool isInThisLaunch(Stamp stamp) const { return stamp >= launchStart; }
-  bool isInThisPhase(Stamp stamp) const { return stamp >= phaseStart; }
   bool isInThisTurn(Stamp stamp) const { return stamp >= turnStart; }
-  bool isByOtherWave(Stamp stamp) const { return stamp - phaseStart < turnStart - phaseStart; }
-  bool isByOtherWorkgroup(Stamp stamp) const {
+
+  /// These take a vector of stamps too.
+  [[gnu::always_inline]] auto isInThisPhase(const auto &stamp) const { return stamp >= phaseStart; }
+  [[gnu::always_inline]] auto isByOtherWave(const auto &stamp) const {
+    return stamp - phaseStart < turnStart - phaseStart;
+  }
+  [[gnu::always_inline]] auto isByOtherWorkgroup(const auto &stamp) const {
     return stamp - launchStart < workgroupStart - launchStart;
   }
-  bool isUnordered(Stamp stamp) const {
-    return static_cast<int>(isByOtherWave(stamp)) | static_cast<int>(isByOtherWorkgroup(stamp));
+  [[gnu::always_inline]] auto isUnordered(const auto &stamp) const {
+    const auto byWave = isByOtherWave(stamp);
+    return byWave | isByOtherWorkgroup(stamp);
   }
 
   /// Whether two waves have stored the same value at one address, with no barrier between.

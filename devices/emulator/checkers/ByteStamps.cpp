@@ -6,6 +6,13 @@
 
 namespace tilecheck::emulator {
 
+bool ByteStamps::isAllStored() const {
+  Stamp least = ~Stamp{0};
+  for (const Stamp stamp : stores)
+    least = std::min(least, stamp);
+  return least != 0;
+}
+
 void ByteStamps::clear() {
   std::ranges::fill(stores, 0);
   loads.clear();

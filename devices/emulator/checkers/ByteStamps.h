@@ -25,6 +25,8 @@ public:
     return atomics.empty() ? stores[byte] : std::max(stores[byte], atomics[byte]);
   }
   Stamp lastPlainStore(size_t byte) const { return stores[byte]; }
+  /// By plain stores.
+  bool isAllStored() const;
   void clear();
 
   /// `first` is the access's place among the bytes covered.
@@ -37,11 +39,10 @@ public:
       loads.resize(stores.size());
     if (anyIsUnordered<size>(&stores[first])) [[unlikely]]
       checkLoad(access, first, size);
-    std::array<Stamp, size> kept;
-    std::memcpy(kept.data(), &loads[first], sizeof kept);
-    for (Stamp &stamp : kept)
-      stamp = earliest(stamp, access.stamp);
-    std::memcpy(&loads[first], kept.data(), sizeof kept);
+    const Stamps<size> old = stampsAt<size>(&loads[first]);
+    const Stamps<size> kept =
+        log->isInThisPhase(old) | log->isByOtherWorkgroup(old) ? old : Stamps<size>(access.stamp);
+    std::memcpy(&loads[first], &kept, size * sizeof(Stamp));
   }
 
   /// `isUnchanged(byte)` says whether that byte of the access is defined, and is already there.
@@ -56,17 +57,24 @@ public:
   }
 
 private:
+  template <size_t size>
+  using Stamps [[clang::ext_vector_type(size)]] = Stamp;
+
+  template <size_t size>
+  [[gnu::always_inline]] static Stamps<size> stampsAt(const Stamp *first) {
+    Stamps<size> stamps{};
+    std::memcpy(&stamps, first, size * sizeof(Stamp));
+    return stamps;
+  }
+
   /// The one that a later store is likelier to race with.
   Stamp earliest(Stamp old, Stamp now) const {
     return log->isInThisPhase(old) || log->isByOtherWorkgroup(old) ? old : now;
   }
 
   template <size_t size>
-  bool anyIsUnordered(const Stamp *stamps) const {
-    uint32_t any = 0;
-    for (size_t byte = 0; byte < size; ++byte)
-      any |= log->isUnordered(stamps[byte]);
-    return any != 0;
+  [[gnu::always_inline]] bool anyIsUnordered(const Stamp *first) const {
+    return __builtin_reduce_or(log->isUnordered(stampsAt<size>(first))) != 0;
   }
 
   void checkLoad(const LaneAccess &access, size_t first, size_t size) const;

@@ -22,29 +22,33 @@ void InputMemory::loadInRange(const Access &access, Payload &payload) {
 
 LazyMemory::LazyMemory(std::string name, uint64_t size, const LazyInput &source)
     : Memory(std::move(name), size), source(source),
-      lines(std::min(std::bit_ceil(size / lineBytes + 1), uint64_t{1} << 16)) {}
+      numbers(std::min(std::bit_ceil(size / lineBytes + 1), uint64_t{1} << 14), ~uint64_t{0}),
+      lines(numbers.size()) {}
 
-const std::byte *LazyMemory::at(uint64_t offset) {
+[[gnu::always_inline]] inline const std::byte *LazyMemory::at(uint64_t offset) {
   const uint64_t number = offset / lineBytes;
   // Fibonacci hashing, since rows often lie a power of two apart.
-  Line &line = lines[(number * 0x9e3779b97f4a7c15 >> 40) & (lines.size() - 1)];
-  if (line.number != number) {
-    line.number = number;
+  const size_t slot = (number * 0x9e3779b97f4a7c15 >> 40) & (numbers.size() - 1);
+  if (numbers[slot] != number) [[unlikely]] {
+    numbers[slot] = number;
     source(number * lineBytes,
-           std::span(line.bytes).first(std::min(lineBytes, size - number * lineBytes)));
+           std::span(lines[slot].bytes).first(std::min(lineBytes, size - number * lineBytes)));
   }
-  return &line.bytes[offset % lineBytes];
+  return &lines[slot].bytes[offset % lineBytes];
 }
 
 void LazyMemory::loadInRange(const Access &access, Payload &payload) {
   withSize(access.bytes, [&]<size_t bytes> {
     forEachLaneIn(access.lanes, [&](uint32_t lane) {
       const uint64_t offset = access.offsets[lane];
-      const size_t head = std::min(bytes, lineBytes - offset % lineBytes);
+      const size_t head = lineBytes - offset % lineBytes;
+      if (head >= bytes) [[likely]] {
+        putLane<bytes>(&payload.words[access.firstWord], lane, at(offset));
+        return;
+      }
       std::array<std::byte, bytes> data;
       std::copy_n(at(offset), head, data.begin());
-      if (head < bytes)
-        std::copy_n(at(offset + head), bytes - head, &data[head]);
+      std::copy_n(at(offset + head), bytes - head, &data[head]);
       putLane<bytes>(&payload.words[access.firstWord], lane, data.data());
     });
   });

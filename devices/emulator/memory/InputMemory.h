@@ -29,8 +29,7 @@ private:
   /// Short, since a tile may take only a few bytes of each row.
   static constexpr uint64_t lineBytes = lazyInputAlignment;
 
-  struct Line {
-    uint64_t number = ~uint64_t{0};
+  struct alignas(lineBytes) Line {
     std::array<std::byte, lineBytes> bytes{};
   };
 
@@ -38,6 +37,8 @@ private:
   const std::byte *at(uint64_t offset);
 
   const LazyInput &source;
+  /// Of the line in each slot.
+  std::vector<uint64_t> numbers;
   std::vector<Line> lines;
 };
 

@@ -4,9 +4,8 @@
 
 namespace tilecheck::emulator {
 
-LocalMemory::LocalMemory(std::string name, uint64_t size, uint32_t copies)
-    : Memory(std::move(name), size), stride(copies > 1 ? size : 0), values(size * copies),
-      undefined(size * copies) {
+LocalMemory::LocalMemory(std::string name, uint64_t size)
+    : Memory(std::move(name), size), values(size), undefined(size) {
   reset();
 }
 
@@ -17,42 +16,53 @@ void LocalMemory::reset() {
 }
 
 Origin LocalMemory::originOf(const Access &access, uint32_t lane) const {
-  size_t byte = startOf(access, lane);
+  size_t byte = access.offsets[lane];
   while (undefined[byte] == std::byte{0})
     ++byte;
   if (!origins.empty() && origins[byte].cause != Cause::Untouched)
     return origins[byte];
   Origin origin{Cause::UnwrittenMemory, 0, placeOf(access, lane)};
-  origin.place.offset = byte - lane * stride;
+  origin.place.offset = byte;
   return origin;
 }
 
+// The loops take their pointers by value, since a store of bytes might change any member.
 void LocalMemory::loadInRange(const Access &access, Payload &payload) {
   withSize(access.bytes, [&]<size_t bytes> {
-    forEachLaneIn(access.lanes, [&](uint32_t lane) {
+    Lanes *words = &payload.words[access.firstWord];
+    uint32_t marks = 0;
+    forEachLaneIn(access.lanes,
+                  [&, words, data = values.data(), bits = undefined.data()](uint32_t lane) {
+                    const uint64_t start = access.offsets[lane];
+                    std::array<uint32_t, (bytes + 3) / 4> own{};
+                    std::memcpy(own.data(), bits + start, bytes);
+                    for (const uint32_t each : own)
+                      marks |= each;
+                    putLane<bytes>(words, lane, data + start);
+                  });
+    forEachLaneIn(marks == 0 ? 0 : access.lanes, [&](uint32_t lane) {
       static constexpr std::array<std::byte, bytes> defined{};
-      const size_t start = startOf(access, lane);
-      putLane<bytes>(&payload.words[access.firstWord], lane, &values[start]);
-      if (std::memcmp(&undefined[start], defined.data(), bytes) == 0) [[likely]]
+      const std::byte *own = &undefined[access.offsets[lane]];
+      if (std::memcmp(own, defined.data(), bytes) == 0)
         return;
       payload.openLane(lane, originOf(access, lane));
-      putLane<bytes>(&payload.undefined[access.firstWord], lane, &undefined[start]);
+      putLane<bytes>(&payload.undefined[access.firstWord], lane, own);
     });
   });
 }
 
 void LocalMemory::storeInRange(const Access &access, const Payload &payload) {
   withSize(access.bytes, [&]<size_t bytes> {
-    forEachLaneIn(access.lanes, [&](uint32_t lane) {
-      const size_t start = startOf(access, lane);
-      std::memcpy(&values[start], getLane<bytes>(&payload.words[access.firstWord], lane).data(),
-                  bytes);
-      if ((payload.undefinedLanes >> lane & 1) == 0) [[likely]] {
-        std::memset(&undefined[start], 0, bytes);
+    const Lanes *words = &payload.words[access.firstWord];
+    forEachLaneIn(access.lanes, [&, words, data = values.data(), bits = undefined.data(),
+                                 undefinedLanes = payload.undefinedLanes](uint32_t lane) {
+      const uint64_t start = access.offsets[lane];
+      std::memcpy(data + start, getLane<bytes>(words, lane).data(), bytes);
+      if ((undefinedLanes >> lane & 1) == 0) [[likely]] {
+        std::memset(bits + start, 0, bytes);
         return;
       }
-      std::ranges::copy(getLane<bytes>(&payload.undefined[access.firstWord], lane),
-                        &undefined[start]);
+      std::ranges::copy(getLane<bytes>(&payload.undefined[access.firstWord], lane), bits + start);
       origins.resize(values.size());
       std::fill_n(&origins[start], bytes, payload.origins[lane]);
     });
@@ -64,7 +74,7 @@ bool LocalMemory::wouldKeep(const Access &access, const Payload &payload, uint32
   auto byteOf = [&](const Payload::Words &words) {
     return static_cast<std::byte>(words[access.firstWord + byte / 4][lane] >> byte % 4 * 8);
   };
-  const size_t place = startOf(access, lane) + byte;
+  const size_t place = access.offsets[lane] + byte;
   return values[place] == byteOf(payload.words) && undefined[place] == std::byte{0} &&
          ((payload.undefinedLanes >> lane & 1) == 0 || byteOf(payload.undefined) == std::byte{0});
 }

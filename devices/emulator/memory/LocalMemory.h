@@ -9,8 +9,7 @@ namespace tilecheck::emulator {
 
 class LocalMemory : public Memory {
 public:
-  /// With `copies` above 1, each lane has its own, as it has of scratch memory.
-  LocalMemory(std::string name, uint64_t size, uint32_t copies = 1);
+  LocalMemory(std::string name, uint64_t size);
 
   void reset();
 
@@ -21,12 +20,8 @@ protected:
   bool wouldKeep(const Access &access, const Payload &payload, uint32_t lane, size_t byte) const;
 
 private:
-  size_t startOf(const Access &access, uint32_t lane) const {
-    return lane * stride + access.offsets[lane];
-  }
   Origin originOf(const Access &access, uint32_t lane) const;
 
-  size_t stride;
   std::vector<std::byte> values, undefined;
   /// Empty until an undefined value is stored.
   std::vector<Origin> origins;

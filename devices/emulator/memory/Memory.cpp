@@ -32,9 +32,17 @@ Place Memory::placeOf(const Access &access, uint32_t lane) const {
 uint64_t Memory::lanesOutOfRange(const Access &access) const {
   if (size < access.bytes)
     return access.lanes;
+  const uint32_t end = std::bit_width(access.lanes);
+  const uint64_t last = size - access.bytes;
+  // Sizes are far below 2^63, so an offset that is out of range leaves a sign here.
+  uint64_t signs = 0;
+  for (uint32_t lane = 0; lane < end; ++lane)
+    signs |= access.offsets[lane] | (last - access.offsets[lane]);
+  if (signs >> 63 == 0)
+    return 0;
   uint64_t outside = 0;
-  for (uint32_t lane = 0, end = std::bit_width(access.lanes); lane < end; ++lane)
-    outside |= static_cast<uint64_t>(access.offsets[lane] > size - access.bytes) << lane;
+  for (uint32_t lane = 0; lane < end; ++lane)
+    outside |= static_cast<uint64_t>(access.offsets[lane] > last) << lane;
   return outside & access.lanes;
 }
 

@@ -142,8 +142,12 @@ std::vector<std::byte> OutputMemory::contents() const {
 std::optional<uint64_t> OutputMemory::firstUnwrittenByte() const {
   for (uint64_t start = 0; start < size; start += pageBytes) {
     const auto page = pages.find(start / pageBytes);
+    if (page == pages.end())
+      return start;
+    if (page->second.stamps.isAllStored())
+      continue;
     for (uint64_t byte = 0, end = std::min(pageBytes, size - start); byte < end; ++byte)
-      if (page == pages.end() || page->second.stamps.lastStore(byte) == 0)
+      if (page->second.stamps.lastStore(byte) == 0)
         return start + byte;
   }
   return std::nullopt;

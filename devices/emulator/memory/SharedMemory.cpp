@@ -1,6 +1,10 @@
 #include "devices/emulator/memory/SharedMemory.h"
 
+#include "devices/emulator/Instruction.h"
+
 namespace tilecheck::emulator {
+
+constexpr size_t maxWaitingLoads = 4096;
 
 SharedMemory::SharedMemory(uint64_t size, uint32_t waves, bool checked)
     : LocalMemory("shared memory", size), isWatched(checked && waves > 1),
@@ -20,6 +24,8 @@ void SharedMemory::beginPhase() {
     log.sawRepeatedStore = repeated;
     stamps.clear();
   }
+  listsLoads = true;
+  waitingLoads.clear();
   log.forget();
   log.beginPhase();
   handovers.openBarrier();
@@ -36,15 +42,30 @@ void SharedMemory::fill(Access &access, const Payload &payload, uint64_t load, b
     fills.add(access, load);
 }
 
+void SharedMemory::stampLoad(const Access &access, Stamp stamp) {
+  withSize(access.bytes, [&]<size_t bytes> {
+    forEachLaneIn(access.lanes, [&](uint32_t lane) {
+      stamps.load<bytes>({*this, access.offsets[lane], stamp + lane}, access.offsets[lane]);
+    });
+  });
+}
+
+void SharedMemory::stampWaitingLoads() {
+  for (const auto &[access, stamp] : waitingLoads)
+    stampLoad(access, stamp);
+  waitingLoads.clear();
+  listsLoads = false;
+}
+
 void SharedMemory::loadInRange(const Access &access, Payload &payload) {
   if (isWatched) {
     handovers.add(access, /*isStore=*/false, operation);
-    const Stamp stamp = log.add(access);
-    withSize(access.bytes, [&]<size_t bytes> {
-      forEachLaneIn(access.lanes, [&](uint32_t lane) {
-        stamps.load<bytes>({*this, access.offsets[lane], stamp + lane}, access.offsets[lane]);
-      });
-    });
+    if (access.issuer.instruction->effects.isAtomic || waitingLoads.size() == maxWaitingLoads)
+      stampWaitingLoads();
+    if (listsLoads)
+      waitingLoads.emplace_back(access, log.add(access));
+    else
+      stampLoad(access, log.add(access));
   }
   fills.check(access, finishedLoads);
   LocalMemory::loadInRange(access, payload);
@@ -54,6 +75,7 @@ void SharedMemory::storeInRange(const Access &access, const Payload &payload) {
   if (isWatched) {
     if (!isFilling)
       handovers.add(access, /*isStore=*/true, operation);
+    stampWaitingLoads();
     const Stamp stamp = log.add(access);
     withSize(access.bytes, [&]<size_t bytes> {
       forEachLaneIn(access.lanes, [&](uint32_t lane) {

@@ -35,10 +35,17 @@ private:
   void loadInRange(const Access &access, Payload &payload) override;
   void storeInRange(const Access &access, const Payload &payload) override;
 
+  void stampLoad(const Access &access, Stamp stamp);
+  void stampWaitingLoads();
+
   /// A wave on its own cannot race.
   bool isWatched;
   uint64_t operation = 0, finishedLoads = 0;
   bool isFilling = false;
+  /// Loads race only with stores, and most phases that load store nothing. So until a phase has a
+  /// store, its loads are only listed.
+  bool listsLoads = true;
+  std::vector<std::pair<Access, Stamp>> waitingLoads;
   AccessLog log;
   ByteStamps stamps;
   Handovers handovers;

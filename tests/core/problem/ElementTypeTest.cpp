@@ -34,8 +34,16 @@ void checkAround(ElementType type, const llvm::fltSemantics &semantics, uint64_t
   const double tie = number.isInfinity() && std::isfinite(value)
                          ? value + (value - decode(type, bits - 1)) / 2
                          : value / 2 + number.convertToDouble() / 2;
-  for (double probe : {value, std::nextafter(tie, 0), tie, std::nextafter(tie, 2 * tie)})
+  for (double probe : {value, std::nextafter(tie, 0), tie, std::nextafter(tie, 2 * tie)}) {
     ASSERT_EQ(encode(type, probe), llvmEncode(semantics, probe)) << probe;
+    // Long enough for the vectorised loops.
+    std::vector<double> many(70, probe);
+    std::vector<std::byte> bytes(formatOf(type).bytesOf(70));
+    encodeAll(type, many, bytes);
+    decodeAll(type, bytes, many);
+    ASSERT_EQ(std::bit_cast<uint64_t>(many[9]), std::bit_cast<uint64_t>(roundTo(type, probe)));
+    ASSERT_EQ(encode(type, many[9]), llvmEncode(semantics, probe)) << probe;
+  }
 }
 
 TEST(ElementType, EverySmallFloatAgreesWithLlvm) {

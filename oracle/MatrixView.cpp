@@ -1,0 +1,76 @@
+#include "oracle/MatrixView.h"
+
+namespace tilecheck::oracle {
+
+MatrixView::MatrixView(const Problem &problem, const Box &box, const Operand &operand,
+                       const Operand &other, const Operand &stored)
+    : batches(box,
+              [&](int loop) {
+                return !problem.isReduction(loop) && operand.uses(loop) == other.uses(loop);
+              }),
+      rows(box,
+           [&](int loop) {
+             return !problem.isReduction(loop) && operand.uses(loop) && !other.uses(loop);
+           }),
+      columns(box, [&](int loop) { return problem.isReduction(loop); }),
+      linear{loopStrides(problem, stored)} {
+  const Shape strides = rowMajorStrides(stored.shape());
+  for (size_t dim = 0; dim < strides.size(); ++dim) {
+    const Dimension &dimension = stored.dimensions[dim];
+    if (problem.isPlain(dimension))
+      continue;
+    const auto [low, high] = problem.indexRange(dimension);
+    if (low < 0 || high >= dimension.extent || dimension.zeroInsertion > 1) {
+      checked.push_back(
+          {&dimension, strides[dim], {coefficientsOf(problem, dimension), dimension.offset}});
+      continue;
+    }
+    linear.offset += dimension.offset * strides[dim];
+    // A loop of one turn may have any coefficient.
+    for (const IndexTerm &term : dimension.terms)
+      if (problem.loops[term.loop].size > 1)
+        linear.weights[term.loop] += term.coefficient * strides[dim];
+  }
+}
+
+void MatrixView::moveTo(int64_t batch, Range rowRange, Range columnRange) {
+  auto evaluate = [&](Index &index) {
+    index.across = columns.weighted(index.weights, columnRange.first, columnRange.count);
+    index.down = rows.weighted(index.weights, rowRange.first, rowRange.count);
+    const int64_t base = index.offset + batches.weightedAt(index.weights, batch);
+    for (int64_t &each : index.down)
+      each += base;
+  };
+  evaluate(linear);
+  for (Checked &each : checked)
+    evaluate(each.index);
+  elements.resize(columnRange.count);
+}
+
+std::span<const int64_t> MatrixView::locate(int64_t row) {
+  auto update = [&](const Index &index, auto change) {
+    int64_t *__restrict element = elements.data();
+    const int64_t down = index.down[row];
+    for (const int64_t across : index.across) {
+      *element = change(*element, down + across);
+      ++element;
+    }
+  };
+  update(linear, [](int64_t, int64_t index) { return index; });
+  for (const Checked &each : checked) {
+    const int64_t extent = each.dimension->extent;
+    const int64_t stride = each.stride;
+    if (each.dimension->zeroInsertion > 1)
+      update(each.index, [&](int64_t element, int64_t index) {
+        const int64_t position = elementAt(*each.dimension, index);
+        return position < 0 || element < 0 ? -1 : element + position * stride;
+      });
+    else
+      update(each.index, [=](int64_t element, int64_t index) {
+        return index < 0 || index >= extent || element < 0 ? -1 : element + index * stride;
+      });
+  }
+  return elements;
+}
+
+} // namespace tilecheck::oracle

@@ -1,0 +1,43 @@
+// An input as a batch of matrices, with one row for each point of the loops that only it has, and
+// one column for each point of the reduction.
+#pragma once
+
+#include "oracle/LoopSpace.h"
+
+namespace tilecheck::oracle {
+
+class MatrixView {
+public:
+  /// `stored` is the input itself, or its scales.
+  MatrixView(const Problem &problem, const Box &box, const Operand &operand, const Operand &other,
+             const Operand &stored);
+
+  void moveTo(int64_t batch, Range rowRange, Range columnRange);
+  /// The element behind each entry of a row of that block; -1 for padding.
+  std::span<const int64_t> locate(int64_t row);
+
+  /// Loops that neither input has count as batches.
+  LoopSpace batches, rows, columns;
+
+private:
+  /// A sum of multiples of loops, at each row and column of the block.
+  struct Index {
+    std::vector<int64_t> weights;
+    int64_t offset = 0;
+    std::vector<int64_t> down, across;
+  };
+
+  /// A dimension whose index may name no element.
+  struct Checked {
+    const Dimension *dimension;
+    int64_t stride;
+    Index index;
+  };
+
+  /// Of all other dimensions together.
+  Index linear;
+  std::vector<Checked> checked;
+  std::vector<int64_t> elements;
+};
+
+} // namespace tilecheck::oracle
