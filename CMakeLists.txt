@@ -13,6 +13,9 @@ option(TILECHECK_NATIVE "Use every instruction that this machine has" OFF)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+# Programs ask for the HIP library under these.
+set(hipVersions 5 6 7)
+
 add_subdirectory(core/problem)
 add_subdirectory(core/result)
 add_subdirectory(core/kernel)
@@ -26,6 +29,7 @@ add_subdirectory(reports)
 add_subdirectory(fuzz)
 add_subdirectory(cli)
 add_subdirectory(bench)
+include(cmake/Install.cmake)
 
 if(TILECHECK_BUILD_TESTS)
   enable_testing()

@@ -4,7 +4,7 @@ PACKAGES = cmake ninja-build ccache clang-22 lld-22 liblld-22-dev llvm-22-dev li
   mlir-22-tools llvm-22-tools libeigen3-dev librapidcheck-dev libcli11-dev nlohmann-json3-dev \
   libfmt-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libamdhip64-dev libvulkan-dev \
   glslang-tools spirv-tools libsqlite3-dev git libonnx-dev libprotobuf-dev libonnx-testdata \
-  libclang-rt-22-dev
+  libclang-rt-22-dev dpkg-dev file
 # Where the programs look for it, under the build folder.
 LAVAPIPE = lib/tilecheck/lavapipe
 JOBS ?= $(shell nproc)
@@ -14,7 +14,7 @@ FUZZ ?= --time 60s
 # Without this, ccache gives up on every file that uses the precompiled header.
 export CCACHE_SLOPPINESS = pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: fuzz build test gate bench scorecard sanitize lavapipe lint configure
+.PHONY: fuzz build deb test gate bench scorecard sanitize lavapipe lint configure
 
 fuzz: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck
@@ -22,6 +22,9 @@ fuzz: configure lavapipe
 
 build: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck tilecheck-run tilecheck-opt
+
+deb: build
+	cd build && cpack
 
 gate: build
 	build/bin/tilecheck gate
@@ -31,8 +34,8 @@ test: configure lavapipe
 	ctest --preset default --parallel $(JOBS)
 
 bench: configure
-	cmake --build --preset default --parallel $(JOBS) --target tilecheck-bench
-	build/bin/tilecheck-bench
+	cmake --build --preset default --parallel $(JOBS) --target tilecheck tilecheck-bench
+	build/bin/tilecheck-bench $(BENCH)
 
 scorecard: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck-scorecard

@@ -18,7 +18,7 @@ target_link_options(amdhip64 PRIVATE -fuse-ld=lld LINKER:--gc-sections
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(amdhip64 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tilecheck
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-foreach(version IN ITEMS 5 6 7)
+foreach(version IN LISTS hipVersions)
   add_custom_command(TARGET amdhip64 POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
     libamdhip64.so $<TARGET_FILE:amdhip64>.${version})
 endforeach()

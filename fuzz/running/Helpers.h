@@ -16,7 +16,7 @@ public:
   Helpers(int count, SpareCores *cores, std::function<Result(int)> job)
       : job(std::move(job)), cores(cores), promises(count) {}
   /// Jobs that have not begun never do.
-  ~Helpers() { next = static_cast<int>(promises.size()); }
+  ~Helpers() { isAlone = true; }
 
   Result resultOf(int index) {
     std::future<Result> result = promises[index].get_future();
@@ -31,22 +31,20 @@ public:
       if (!hadHelp)
         throw;
       // It may well fit on its own, and no verdict should depend on how many cores were spare.
-      const int first = next.exchange(static_cast<int>(promises.size()));
+      isAlone = true;
       threads.clear();
-      cores = nullptr;
-      next = first;
       return job(index);
     }
   }
 
 private:
   void recruit() {
-    for (int left = static_cast<int>(promises.size()) - next; left > 1 && cores && cores->take();
-         --left) {
+    for (int left = static_cast<int>(promises.size()) - next;
+         left > 1 && cores && !isAlone && cores->take(); --left) {
       hadHelp = true;
       // With both policies, a thread that cannot be had is no error.
       threads.push_back(std::async(std::launch::async | std::launch::deferred, [this] {
-        while (runNext()) {
+        while (!isAlone && runNext()) {
         }
         cores->add(1);
       }));
@@ -69,6 +67,8 @@ private:
   SpareCores *cores;
   std::vector<std::promise<Result>> promises;
   std::atomic<int> next = 0;
+  /// Once it is set, each helper ends after the job in hand.
+  std::atomic<bool> isAlone = false;
   bool hadHelp = false;
   /// Last, so that they have ended before the rest goes.
   std::vector<std::future<void>> threads;

@@ -32,6 +32,9 @@ tilecheck_fuzzer(benchdnn
   SOURCE BenchdnnFuzzer.cpp LINK tilecheck_benchdnn_format SEEDS ${seeds}/benchdnn)
 tilecheck_fuzzer(problems
   SOURCE ProblemsFuzzer.cpp LINK tilecheck_problem_file tilecheck_text_input SEEDS ${seeds}/problems)
+tilecheck_fuzzer(mlir SOURCE MlirFuzzer.cpp LINK tilecheck_mlir_format
+  SEEDS ${PROJECT_SOURCE_DIR}/suites/regressions ${PROJECT_SOURCE_DIR}/tests/data/reports)
+tilecheck_fuzzer(bundle SOURCE BundleFuzzer.cpp LINK tilecheck_kernel fmt::fmt SEEDS ${seeds}/bundle)
 
 set(models ${CMAKE_CURRENT_BINARY_DIR}/models)
 file(MAKE_DIRECTORY ${models})

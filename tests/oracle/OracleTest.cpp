@@ -45,6 +45,23 @@ TEST(Oracle, AgreesAcrossItsBlocks) {
   EXPECT_THAT(failures("m=1 n=520 k=515: i32[n,m] = i8[m,k] * i8[n,k]", {}), IsEmpty());
 }
 
+TEST(Oracle, GivenDataMayHaveSpecialValuesAnywhere) {
+  const Problem problem =
+      parseProblem("m=4 k=3: f32[m] = f32[m,k] * f32[k] + f32[m] | scale f32[m] | bias f32[m]");
+  for (size_t input = 0; input < problem.inputs().size(); ++input) {
+    auto tensor =
+        std::make_shared<Tensor>(ElementType::F32, problem.inputs()[input].operand->shape());
+    for (int64_t element = 0; element < 3; ++element)
+      tensor->set(element, std::array{0.1, input == 1 ? 0 : nan, -infinity}[element]);
+    const std::unique_ptr<TrialPlan> plan = planTrials(problem, 7, {}, {{input, tensor}});
+    const std::unique_ptr<Trial> trial = plan->trial(plan->size() - 1);
+    EXPECT_EQ(trial->inputs()[input].get(0), 0.1F);
+    EXPECT_NE(plan->trial(0)->inputs()[input].get(0), 0.1F);
+    EXPECT_EQ(trial->judge(runNaively(problem, trial->inputs())).message, "");
+    EXPECT_EQ(trial->judge(Tensor(ElementType::F32, {4})).verdict, Verdict::Mismatch);
+  }
+}
+
 TEST(Oracle, ExactTrialsAllowOneValue) {
   forRandomProblems(3e4, [](Problem problem) {
     problem.epilogue.clear();

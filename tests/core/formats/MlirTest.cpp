@@ -101,7 +101,7 @@ TEST(MlirReader, RefusesByNameFileAndLine) {
   };
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "in.mlir:1: there is no func.func"},
-      {afterMatmul("%out = flow.thing %c"), "in.mlir:6: "},
+      {afterMatmul("%out = flow.thing %c"), "in.mlir:6: only IREE reads 'flow.thing'"},
       {afterMatmul("%out = math.tanh %c : tensor<2x4xf32> loc(\"model.py\":99:1)"),
        "in.mlir:6: 'math.tanh' is no epilogue step"},
       {afterMatmul("%out = linalg.exp ins(%c : tensor<2x4xf32>) outs(%e : tensor<2x4xf32>) -> "
@@ -113,7 +113,7 @@ TEST(MlirReader, RefusesByNameFileAndLine) {
        "element type f80"},
       {replaced("outs(%z", "outs(%e"),
        "in.mlir:3: 'tensor.empty' gives the product's initial value"},
-      {replaced("0.0", "1.0"), "in.mlir:4: 'linalg.fill' gives the product's initial value"},
+      {"\n// -----\n" + afterMatmul("%out = arith.addf %c"), "in.mlir:9: "},
       {"func.func private @f() attributes {a = " + std::string(10000, '['),
        "in.mlir:1: brackets nest past the limit"},
       {dynamicMatmul("tensor<4x?xf32>", "tensor<?x4xf32>"),
@@ -130,6 +130,61 @@ TEST(MlirReader, RefusesByNameFileAndLine) {
   };
   for (const auto &[text, message] : cases)
     EXPECT_THAT([&] { read(text); }, refusesWith(message));
+}
+
+std::string report(const std::string &name) {
+  return readFile(TILECHECK_SOURCE_DIR "/tests/data/reports/" + name + ".mlir");
+}
+
+std::vector<MlirProblem> readAsLowered(const std::string &text) {
+  return readMlir(text, "in.mlir", {.lower = [](const std::string &same) { return same; }});
+}
+
+TEST(MlirReader, ReadsSectionsCallsAndConstantsAndSaysWhatItSkips) {
+  std::vector<std::string> skipped;
+  const std::vector<MlirProblem> all =
+      readMlir(report("several"), "in.mlir",
+               {.onSkip = [&](const std::string &why) { skipped.push_back(why); }});
+  EXPECT_THAT(skipped, testing::ElementsAre(testing::StartsWith("in.mlir:16: ")));
+  ASSERT_EQ(all.size(), 3U);
+  EXPECT_EQ(toString(all[0].problem), "m=2 n=2 k=3: f32[m,n] = f32[m,k] * f32[k,n]");
+  EXPECT_THAT(all[0].constants, testing::ElementsAre(GivenInput{
+                                    1, "", "0000803F0000004000004040000080400000A0400000003F"}));
+  EXPECT_THAT(*all[0].text, testing::Not(testing::HasSubstr("linalg.dot")));
+  EXPECT_EQ(all[1].line, 28);
+  EXPECT_THAT(all[1].constants, testing::ElementsAre(GivenInput{1, "", "010203FF"},
+                                                     GivenInput{2, "", "0700000007000000"}));
+  EXPECT_EQ(all[2].text, nullptr);
+}
+
+TEST(MlirReader, LooksThroughIreesWrappers) {
+  const std::vector<MlirProblem> all = readAsLowered(report("generic"));
+  ASSERT_EQ(all.size(), 1U);
+  EXPECT_EQ(all[0].function, "main");
+  EXPECT_EQ(toString(all[0].problem), "m=2 k=3: f32[m] = f32[m,k] * f32[k] | max 0");
+  EXPECT_THAT(all[0].arguments, testing::ElementsAre(GivenArgument{0}));
+}
+
+TEST(MlirReader, ASelectionKeepsOrDropsNansAsItsComparisonDoes) {
+  for (const auto &[predicate, choices, step] :
+       {std::tuple("ugt", "%c, %z", "| max 0"), std::tuple("oge", "%c, %z", "| maxnum 0"),
+        std::tuple("olt", "%z, %c", "| max 0"), std::tuple("ugt", "%z, %c", "| minnum 0"),
+        std::tuple("ule", "%c, %z", "| min 0")})
+    EXPECT_THAT(
+        read(afterMatmul(fmt::format("%if = arith.cmpf {}, %c, %z : tensor<2x4xf32>\n%out = "
+                                     "arith.select %if, {} : tensor<2x4xi1>, tensor<2x4xf32>",
+                                     predicate, choices))),
+        testing::ElementsAre(testing::EndsWith(step)));
+}
+
+TEST(MlirReader, CallsThatNeverEndAreRefused) {
+  auto caller = [](const char *name, const char *callee) {
+    return fmt::format("func.func @{}(%a: tensor<f32>) -> tensor<f32> {{\n%b = call @{}(%a) : "
+                       "(tensor<f32>) -> tensor<f32>\nreturn %b : tensor<f32> }}\n",
+                       name, callee);
+  };
+  EXPECT_THAT([&] { read(caller("f", "g") + caller("g", "h") + caller("h", "g")); },
+              refusesWith("'func.call'"));
 }
 
 // Names, and how a conversion is spelled, may change on the way; what is computed may not.

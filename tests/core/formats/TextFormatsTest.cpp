@@ -20,6 +20,13 @@ TEST(ProblemFile, RefusalsNameTheLine) {
               refusesWith("UTF-16"));
 }
 
+TEST(ProblemFile, RoundTrips) {
+  forRandomProblems(1e9, [](const Problem &problem) {
+    const auto listed = readProblemFile("\t" + toString(problem) + " # one\r\n", "a.problems");
+    RC_ASSERT(listed.size() == 1 && listed[0].problem == problem);
+  });
+}
+
 TEST(Npy, HasAnAlignedHeaderAndThenTheBytes) {
   Tensor tensor(ElementType::I8, {3});
   tensor.set(2, 'x');
@@ -42,11 +49,12 @@ TEST(Npy, ReadsWhatAnyWriterGivesAndRefusesTheRest) {
   EXPECT_EQ(read(std::string("\x93NUMPY\2\0", 8) + static_cast<char>(header.size()) +
                  std::string(3, '\0') + header + file.substr(file.size() - 12)),
             7);
-  EXPECT_THAT([&] { read(file + "x"); }, refusesWith("13 bytes of data, and must have 12"));
+  EXPECT_THAT([&] { read(file + "x"); },
+              refusesWith("13 bytes of data, and f32 of shape (3) takes 12"));
   EXPECT_THAT([&] { read(file.substr(0, 20)); }, refusesWith("cut short"));
   EXPECT_THAT([&] { read(""); }, refusesWith("not a .npy file"));
   EXPECT_THAT([&] { read(writeNpy({ElementType::I32, {3}})); },
-              refusesWith("must be <f4 of shape (3)"));
+              refusesWith("must be f32 of shape (3)"));
   EXPECT_THAT([&] { read(writeNpy({ElementType::F32, {1, 3}})); }, refusesWith("shape:(1,3)"));
 }
 

@@ -1,0 +1,39 @@
+#include "bench/Bench.h"
+#include "cli/common/Flags.h"
+#include "fuzz/external/IreeTools.h"
+
+#include <fmt/core.h>
+
+int main(int argc, char **argv) {
+  using namespace tilecheck;
+  using namespace bench;
+  return cli::exitCodeOf("tilecheck-bench", [&] {
+    // Scaling is first, since it asks for the largest child so far.
+    const std::vector<std::pair<std::string, void (*)(const Options &)>> parts{
+        {"scaling", scaling},
+        {"compiling", againstIreeCompile},
+        {"emulator", emulatorAgainstEigen},
+        {"oracle", oracleAgainstEigen},
+        {"kernels", kernelsAgainstIree}};
+    Options options;
+    std::vector<std::string> chosen;
+    CLI::App app("Measures tilecheck beside IREE and Eigen, and prints a Markdown table.");
+    app.add_option("PART", chosen, "The parts to run (default all)")->check(CLI::IsMember(parts));
+    app.add_option("--iree-bin", options.ireeBin, "The folder of IREE (default from the PATH)");
+    app.add_option("--cases", options.cases, "Campaign problems")
+        ->check(CLI::Range(10, 1000000))
+        ->capture_default_str();
+    if (const std::optional<cli::ExitCode> code = cli::parse(app, argc, argv))
+      return *code;
+    auto isChosen = [&](const std::string &name) {
+      return chosen.empty() || std::ranges::count(chosen, name);
+    };
+    if (isChosen("compiling") || isChosen("kernels"))
+      options.ireeBin = iree::findFolder(options.ireeBin);
+    fmt::print("| What | Measured | Goal | From |\n|---|---|---|---|\n");
+    for (const auto &[name, measure] : parts)
+      if (isChosen(name))
+        measure(options);
+    return cli::ExitCode::Clean;
+  });
+}
