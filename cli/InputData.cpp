@@ -22,6 +22,9 @@ std::vector<int> inputsOf(const SourcedProblem &sourced) {
 }
 
 std::optional<Shape> shapeIn(const std::string &file) {
+  if (!std::filesystem::is_regular_file(file))
+    throw InputError(fmt::format(
+        "{}: there is no such plain file; give its path alone, with no type, and no pipe", file));
   const std::string bytes = readFile(file, maxDataBytes);
   try {
     return isNpy(bytes) ? std::optional(shapeOfNpy(bytes)) : std::nullopt;

@@ -93,7 +93,7 @@ private:
                              {"", each.function, each.arguments},
                              options.keepsFunctions ? each.text : nullptr};
       if (options.keepsFunctions && !each.text)
-        sourced.source += " (written anew: it is private, or its weights are not in the file)";
+        sourced.source += " (written anew, since it cannot be called as it stands)";
       if (sourced.file || !options.dataFiles.empty())
         sourced.data = std::move(each.constants);
       add(std::move(sourced));

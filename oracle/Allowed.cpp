@@ -103,13 +103,16 @@ SumBound::SumBound(ElementType accumulator, const DeviceTraits &traits)
       largest(formatOf(accumulator).maxFinite()) {}
 
 Allowed SumBound::around(double sum, double magnitude, double roundings) const {
-  if (roundings == 0 || !std::isfinite(sum))
+  if (roundings == 0 || std::isnan(sum))
     return Allowed::exactly(sum);
   // The reference's own roundings, in f64, count too.
   const double relative = roundings * (unit + std::numeric_limits<double>::epsilon());
   const double error = (magnitude * relative + 2 * roundings * underflow) / (1 - relative);
-  // A partial sum may overflow, and then nothing is known.
-  if (relative >= 1 || magnitude + error > largest)
+  const bool mayOverflow = relative >= 1 || magnitude + error > largest;
+  // The finite terms may overflow the other way before they meet the infinite one.
+  if (std::isinf(sum))
+    return {sum, sum, mayOverflow};
+  if (mayOverflow)
     return {-infinity, infinity, true};
   return {sum - error, sum + error, false};
 }

@@ -30,7 +30,7 @@ public:
   [[gnu::always_inline]] Allowed at(int64_t point, double init) const {
     Allowed allowed = Allowed::exactly(sums.values[point] + init);
     if (!sums.magnitudes.empty()) {
-      const double magnitude = sums.magnitudes[point] + std::abs(init);
+      const double magnitude = sums.magnitudes[point] + (std::isfinite(init) ? std::abs(init) : 0);
       allowed = bound.around(allowed.low, magnitude,
                              whole && magnitude < exactBelow ? 0 : roundings(point, init));
     }

@@ -95,6 +95,8 @@ private:
       std::erase(record.checks, "unwritten-output");
     for (const std::string &checker : run.bypassedDevice ? checkers : std::vector<std::string>())
       std::erase(record.checks, checker);
+    if (run.bypassedDevice && isEmulated(record.request) && !record.request.function.text.empty())
+      addOnce(record.notes, "no GPU kernel ran; constants may have been folded in compiling");
     for (const std::string &note : run.notes)
       addOnce(record.notes, note);
     return run.events.empty() ? std::nullopt : std::optional(run.events.front());

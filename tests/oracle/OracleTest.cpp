@@ -62,6 +62,13 @@ TEST(Oracle, GivenDataMayHaveSpecialValuesAnywhere) {
   }
 }
 
+TEST(Oracle, AnInfinityMayMeetAnOverflowOnlyIfThereCanBeOne) {
+  const oracle::SumBound bound(ElementType::F16, {});
+  EXPECT_TRUE(bound.around(-infinity, 180000, 2).contains(nan));
+  EXPECT_FALSE(bound.around(-infinity, 180000, 2).contains(infinity));
+  EXPECT_FALSE(bound.around(-infinity, 18000, 2).contains(nan));
+}
+
 TEST(Oracle, ExactTrialsAllowOneValue) {
   forRandomProblems(3e4, [](Problem problem) {
     problem.epilogue.clear();

@@ -85,13 +85,14 @@ public:
     // Block scales are read after lhs and rhs, but are the last inputs.
     if (problem.scales)
       std::rotate(inputs.begin() + 2, inputs.begin() + 4, inputs.end());
-    return {function.name, 0, problem, argumentsOf(body), constants()};
+    return {function.name, 0, problem,
+            argumentsOf(body.getArguments().take_front(function.ownArguments)), constants()};
   }
 
 private:
-  std::vector<GivenArgument> argumentsOf(Block &body) const {
+  std::vector<GivenArgument> argumentsOf(ValueRange values) const {
     std::vector<GivenArgument> arguments;
-    for (Value value : body.getArguments()) {
+    for (Value value : values) {
       GivenArgument &argument = arguments.emplace_back();
       const auto type = dyn_cast<RankedTensorType>(value.getType());
       if (llvm::is_contained(inputs, value)) {

@@ -5,6 +5,7 @@
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 #include <mlir/AsmParser/AsmParser.h>
 #include <mlir/AsmParser/AsmParserState.h>
@@ -57,6 +58,12 @@ public:
     }
     if (!complaint->isForeign)
       throw InputError(placeAt(complaint->line) + ": " + complaint->message);
+    // The oracle would then share the mistake.
+    if (llvm::Regex("[x<,]ui(8|16|32|64)>").match(section.text)) {
+      refusals.push_back(placeAt(section.firstLine) +
+                         ": there are unsigned tensors, whose signs IREE's lowering may lose");
+      return;
+    }
     const std::string lowered = lower(section, *complaint);
     Block plain;
     if (const auto again = parse({lowered, section.firstLine}, plain, /*isLowered=*/true))

@@ -13,10 +13,6 @@ namespace {
 
 constexpr int maxDepth = 500;
 
-bool isSeparator(std::string_view line) {
-  return line.starts_with("// -----") && line.find_first_not_of('-', 3) == std::string_view::npos;
-}
-
 /// Returns the deepest that the line goes. Comments and strings do not count.
 int followBrackets(std::string_view line, int &depth) {
   int deepest = depth;
@@ -51,7 +47,8 @@ std::vector<Section> sectionsOf(std::string_view text, std::string_view fileName
       throw InputError(
           fmt::format("{}:{}: brackets nest past the limit of {}", fileName, number, maxDepth));
     hasCode |= !line.empty() && !line.starts_with("//");
-    if (!isSeparator(line))
+    // The heading of an IR dump starts so too.
+    if (!line.starts_with("// -----"))
       continue;
     open.text.remove_suffix(fromHere);
     if (std::exchange(hasCode, false))

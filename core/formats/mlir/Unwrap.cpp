@@ -1,6 +1,7 @@
 #include "core/formats/mlir/Unwrap.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <mlir/IR/DialectResourceBlobManager.h>
 
 namespace tilecheck::reader {
 namespace {
@@ -65,6 +66,32 @@ void replaceByLimit(arith::SelectOp select) {
   compare.erase();
 }
 
+/// IREE's own tests return nothing, and compare the result with a constant.
+void returnWhatIsChecked(Function &function) {
+  Block *body = bodyOf(function.op);
+  if (!body || body->back().getNumOperands() > 0)
+    return;
+  for (Operation &op : *body)
+    if (op.getName().getStringRef().starts_with("check.expect_") && op.getNumOperands() > 0) {
+      body->back().insertOperands(body->back().getNumOperands(), op.getOperand(0));
+      function.isCallable = false;
+    }
+}
+
+/// Whether it is one module with all its weights, as a compiler needs for any function of it.
+bool isWholeProgram(Block &top) {
+  bool isWhole = true;
+  top.walk([&](Operation *op) {
+    isWhole &= !isa<ModuleOp>(op) || (op == &top.front() && op == &top.back());
+    for (const Attribute value : {fieldOf(op, "value"), fieldOf(op, "initial_value")}) {
+      auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(value);
+      isWhole &= resource ? resource.getRawHandle().getBlob() != nullptr
+                          : !isa_and_nonnull<OpaqueAttr>(value);
+    }
+  });
+  return isWhole;
+}
+
 class Unwrapper {
 public:
   explicit Unwrapper(std::vector<Function> &found) : found(found) {}
@@ -80,7 +107,8 @@ public:
         Unwrapper(found).unwrapAll(*module.getBody());
       else if (name && isNamed(&op, "func.func", "util.func") && op.getNumRegions() == 1 &&
                !op.getRegion(0).empty())
-        functions.push_back({&op, name.str(), isEntryPoint(&op)});
+        functions.push_back(
+            {&op, name.str(), op.getRegion(0).getNumArguments(), isEntryPoint(&op)});
     }
     // Bodies are copied as they were written, before any argument changes its type.
     for (const Function &function : functions)
@@ -91,6 +119,7 @@ public:
       for (Operation &op : llvm::make_early_inc_range(function.op->getRegion(0).front()))
         if (op.getNumResults() > 0 && !op.isRegistered())
           unwrap(&op, function);
+      returnWhatIsChecked(function);
       SmallVector<arith::SelectOp> selects;
       function.op->walk([&](arith::SelectOp select) { selects.push_back(select); });
       llvm::for_each(selects, replaceByLimit);
@@ -155,12 +184,18 @@ private:
     if (op->getNumOperands() < op->getNumResults())
       return;
     auto argument = dyn_cast<BlockArgument>(op->getOperand(0));
-    const auto encoding = fieldOf<TypeAttr>(op, "target_encoding");
+    // An encoding is the type that the caller sees.
+    auto isSeenAs = [&](StringRef field, Value value) {
+      const auto encoding = fieldOf<TypeAttr>(op, field);
+      return encoding && encoding.getValue() == value.getType();
+    };
     if (isNamed(op, "hal.tensor.import") && argument && isa<OpaqueType>(argument.getType()) &&
-        isOnlyPassedOn(argument) && encoding && encoding.getValue() == result.getType())
+        isOnlyPassedOn(argument) && isSeenAs("target_encoding", result))
       argument.setType(result.getType());
-    if (isNamed(op, "hal.tensor.export") && isOnlyPassedOn(result))
+    if (isNamed(op, "hal.tensor.export") && isOnlyPassedOn(result)) {
+      function.isCallable &= isSeenAs("source_encoding", op->getOperand(0));
       result.setType(op->getOperand(0).getType());
+    }
     if (isNamed(op, "hal.tensor.import", "hal.tensor.export", "hal.tensor.barrier",
                 "util.optimization_barrier", "flow.tensor.tie_shape", "flow.tensor.clone",
                 "iree_tensor_ext.compute_barrier.start", "iree_tensor_ext.compute_barrier.end"))
@@ -194,7 +229,10 @@ private:
 
 std::vector<Function> unwrapFunctions(Block &top) {
   std::vector<Function> functions;
+  const bool isWhole = isWholeProgram(top);
   Unwrapper(functions).unwrapAll(top);
+  for (Function &function : functions)
+    function.isCallable &= isWhole;
   return functions;
 }
 

@@ -10,6 +10,8 @@ struct Function {
   /// A func.func or a util.func with a body.
   Operation *op;
   std::string name;
+  /// Any others stand for globals.
+  size_t ownArguments;
   /// Whether a program could call it, in the file as it stands, with only its own arguments.
   bool isCallable;
 };

@@ -113,7 +113,7 @@ TEST(MlirReader, RefusesByNameFileAndLine) {
        "element type f80"},
       {replaced("outs(%z", "outs(%e"),
        "in.mlir:3: 'tensor.empty' gives the product's initial value"},
-      {"\n// -----\n" + afterMatmul("%out = arith.addf %c"), "in.mlir:9: "},
+      {"\n// -----\n" + afterMatmul("%out = arith.addf %c"), "in.mlir:8: expected"},
       {"func.func private @f() attributes {a = " + std::string(10000, '['),
        "in.mlir:1: brackets nest past the limit"},
       {dynamicMatmul("tensor<4x?xf32>", "tensor<?x4xf32>"),
@@ -163,6 +163,25 @@ TEST(MlirReader, LooksThroughIreesWrappers) {
   EXPECT_EQ(all[0].function, "main");
   EXPECT_EQ(toString(all[0].problem), "m=2 k=3: f32[m] = f32[m,k] * f32[k] | max 0");
   EXPECT_THAT(all[0].arguments, testing::ElementsAre(GivenArgument{0}));
+}
+
+TEST(MlirReader, WhatAnotherCompilerCouldNotCallIsNotHandedOn) {
+  const std::string plain = afterMatmul("%out = arith.maximumf %c, %z : tensor<2x4xf32>");
+  auto with = [](std::string text, const std::string &from, const std::string &to) {
+    return text.replace(text.find(from), from.size(), to);
+  };
+  for (const std::string &text : {"module {" + plain + "}", report("generic"),
+                                  plain + "\n// -----// IR Dump After CSE //----- //\n" + plain})
+    EXPECT_NE(readAsLowered(text).at(0).text, nullptr) << text;
+  for (const std::string &text :
+       {"module { module {" + plain + "} }", "module @a {" + plain + "} module @b {}",
+        plain + "%w = arith.constant dense_resource<__elided__> : tensor<2xi8>",
+        with(report("generic"), "source_encoding = tensor<2x", "source_encoding = tensor<1x2x"),
+        with(with(plain, "-> tensor<2x4xf32> {", "{"), "return %out : tensor<2x4xf32>",
+             "\"check.expect_eq_const\"(%out) : (tensor<2x4xf32>) -> ()\nreturn")})
+    EXPECT_EQ(readAsLowered(text).at(0).text, nullptr) << text;
+  EXPECT_THAT([&] { readAsLowered(report("generic") + "!unsigned = tensor<2xui8>"); },
+              refusesWith("unsigned tensors"));
 }
 
 TEST(MlirReader, ASelectionKeepsOrDropsNansAsItsComparisonDoes) {

@@ -12,7 +12,7 @@
   %above = arith.cmpf ugt, %c, %zero : tensor<2xf32>
   %relu = arith.select %above, %c, %zero : tensor<2xi1>, tensor<2xf32>
   %done = "hal.tensor.barrier"(%relu, %fence) : (tensor<2xf32>, !hal.fence) -> tensor<2xf32>
-  %out = "hal.tensor.export"(%done) : (tensor<2xf32>) -> !hal.buffer_view
+  %out = "hal.tensor.export"(%done) <{source_encoding = tensor<2xf32>}> : (tensor<2xf32>) -> !hal.buffer_view
   "util.return"(%out) : (!hal.buffer_view) -> ()
 }) {iree.abi.model = "coarse-fences"} : () -> ()
 "util.func"() <{sym_name = "main"}> ({
