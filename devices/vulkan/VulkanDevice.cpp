@@ -7,6 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 namespace tilecheck {
 namespace {
 
@@ -102,6 +105,9 @@ void addOwnLavapipe() {
     setenv("VK_ADD_DRIVER_FILES", manifest.c_str(), /*overwrite=*/0);
   // Random kernels never come again, and would push the user's own out of Mesa's cache.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/0);
+  // Of two processes in which Mesa makes this folder at once, one crashes.
+  if (!std::getenv("XDG_RUNTIME_DIR"))
+    mkdir(fmt::format("/tmp/xdg-runtime-mesa-{}", getuid()).c_str(), S_IRWXU);
 }
 
 const DeviceReport &reportOnVulkan() { return choice().report; }
