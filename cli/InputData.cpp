@@ -14,6 +14,7 @@ namespace {
 /// For each file, its place in `Problem::inputs`, or -1 if it is not read.
 std::vector<int> inputsOf(const SourcedProblem &sourced) {
   std::vector<int> inputs;
+  inputs.reserve(sourced.function.arguments.size());
   for (const GivenArgument &argument : sourced.function.arguments)
     inputs.push_back(argument.input);
   while (sourced.function.name.empty() && inputs.size() < sourced.problem.inputs().size())

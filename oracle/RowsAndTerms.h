@@ -24,8 +24,8 @@ public:
         const auto atTerm = inRow(row);
         const int64_t along = inner.isReduced ? elements[index] % inner.extent : 0;
         const int64_t first = elements[index] - along;
-        const uint64_t length = inner.isReduced ? inner.extent : 1;
-        for (; index < elements.size() && static_cast<uint64_t>(elements[index] - first) < length;
+        const int64_t end = first + (inner.isReduced ? inner.extent : 1);
+        for (; index < elements.size() && first <= elements[index] && elements[index] < end;
              ++index)
           values[index] = atTerm(term - along + elements[index] - first);
       }

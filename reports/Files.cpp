@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 namespace tilecheck {
 
@@ -14,7 +15,8 @@ std::string readFile(const std::filesystem::path &path, int64_t maxBytes) {
   std::ifstream file(path, std::ios::binary);
   std::string contents;
   std::error_code noSize;
-  const bool isTooLong = static_cast<int64_t>(std::filesystem::file_size(path, noSize)) > maxBytes;
+  const uintmax_t size = std::filesystem::file_size(path, noSize);
+  const bool isTooLong = !noSize && std::cmp_greater(size, maxBytes);
   // In pieces, because a pipe has no size to ask for.
   for (std::array<char, 1 << 16> piece; !isTooLong && file && std::ssize(contents) <= maxBytes;)
     contents.append(piece.data(), file.read(piece.data(), piece.size()).gcount());

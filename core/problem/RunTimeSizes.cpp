@@ -11,6 +11,7 @@ namespace {
 
 /// How much each loop has grown, where that is known.
 using Growth = std::vector<std::optional<double>>;
+using Extents = std::map<const Dimension *, int64_t>;
 
 std::vector<Operand *> operandsOf(Problem &problem) {
   std::vector<Operand *> operands;
@@ -28,7 +29,7 @@ void setDynamicExtents(OuterShape &outer, const Shape &extents) {
 
 /// Each dynamic dimension of the operand, with the extent that `shape` has for it.
 void pairExtents(const Problem &problem, const Operand &operand, const Shape &shape,
-                 std::map<const Dimension *, int64_t> &extents) {
+                 Extents &extents) {
   if (shape.size() != operand.callerShape().size())
     return;
   size_t outer = 0;
@@ -61,6 +62,19 @@ void solve(const Dimension &dimension, int64_t extent, Growth &growth) {
                                  static_cast<double>(std::abs(open.coefficient)));
 }
 
+Growth growthToFit(const Problem &problem, const Extents &extents) {
+  Growth growth;
+  for (const Loop &loop : problem.loops)
+    growth.push_back(loop.dynamic ? std::nullopt : std::optional(0.0));
+  // A filter's own extent must settle its loop before the image's can settle the other.
+  for (int round = 0; round < 2; ++round)
+    for (const NamedOperand &input : problem.inputs())
+      for (const Dimension &dimension : input.operand->dimensions)
+        if (extents.contains(&dimension))
+          solve(dimension, extents.at(&dimension), growth);
+  return growth;
+}
+
 int64_t grown(int64_t size, double growth) {
   const double now = static_cast<double>(size) + growth;
   if (now < 1 || now > static_cast<double>(maxTensorElements))
@@ -73,18 +87,10 @@ int64_t grown(int64_t size, double growth) {
 Problem withSizesFor(const Problem &problem, const std::map<size_t, Shape> &shapes) {
   Problem sized = problem;
   const std::vector<Operand *> operands = operandsOf(sized);
-  std::map<const Dimension *, int64_t> extents;
+  Extents extents;
   for (const auto &[input, shape] : shapes)
     pairExtents(sized, *operands[input], shape, extents);
-  Growth growth;
-  for (const Loop &loop : sized.loops)
-    growth.push_back(loop.dynamic ? std::nullopt : std::optional(0.0));
-  // A filter's own extent must settle its loop before the image's can settle the other.
-  for (int round = 0; round < 2; ++round)
-    for (const Operand *operand : operands)
-      for (const Dimension &dimension : operand->dimensions)
-        if (extents.contains(&dimension))
-          solve(dimension, extents[&dimension], growth);
+  const Growth growth = growthToFit(sized, extents);
 
   for (int loop = 0; loop < sized.loopCount(); ++loop)
     sized.loops[loop].size = grown(sized.loops[loop].size, growth[loop].value_or(0));

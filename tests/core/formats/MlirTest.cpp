@@ -170,8 +170,8 @@ TEST(MlirReader, WhatAnotherCompilerCouldNotCallIsNotHandedOn) {
   auto with = [](std::string text, const std::string &from, const std::string &to) {
     return text.replace(text.find(from), from.size(), to);
   };
-  for (const std::string &text : {"module {" + plain + "}", report("generic"),
-                                  plain + "\n// -----// IR Dump After CSE //----- //\n" + plain})
+  const std::string dumps = plain + "\n// -----// IR Dump After CSE //----- //\n" + plain;
+  for (const std::string &text : {"module {" + plain + "}", report("generic"), dumps})
     EXPECT_NE(readAsLowered(text).at(0).text, nullptr) << text;
   for (const std::string &text :
        {"module { module {" + plain + "} }", "module @a {" + plain + "} module @b {}",
