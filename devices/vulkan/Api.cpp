@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -34,7 +35,7 @@ std::string nameOf(VkResult result) {
       {VK_ERROR_OUT_OF_DEVICE_MEMORY, "the device is out of memory"},
       {VK_ERROR_INITIALIZATION_FAILED, "initialisation failed"},
       {VK_ERROR_DEVICE_LOST, "the device was lost"},
-      {VK_ERROR_LAYER_NOT_PRESENT, "a layer is missing"},
+      {VK_ERROR_LAYER_NOT_PRESENT, "the validation layer is missing or cannot be loaded"},
       {VK_ERROR_INCOMPATIBLE_DRIVER, "there is no driver"}};
   return names.contains(result) ? names.at(result)
                                 : fmt::format("VkResult {}", static_cast<int>(result));
@@ -62,8 +63,15 @@ VkInstance Api::createInstance() {
                                       .pApplicationName = "tilecheck",
                                       .apiVersion = VK_API_VERSION_1_3};
   const char *const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  // The loader passes over a layer that only the environment asks for, and its silence would then
+  // be taken for approval.
+  const char *const layers = std::getenv("VK_INSTANCE_LAYERS");
+  const char *const validation = "VK_LAYER_KHRONOS_validation";
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pApplicationInfo = &application,
+                                  .enabledLayerCount =
+                                      layers && std::strstr(layers, validation) ? 1U : 0U,
+                                  .ppEnabledLayerNames = &validation,
                                   .enabledExtensionCount = 1,
                                   .ppEnabledExtensionNames = &extension};
   VkInstance created = nullptr;
