@@ -98,8 +98,9 @@ Allowed applyStep(const EpilogueStep &step, ElementType type, Allowed value, dou
 
 SumBound::SumBound(ElementType accumulator, const DeviceTraits &traits)
     : unit(std::ldexp(1, 1 - formatOf(accumulator).precision())),
-      underflow(
-          std::ldexp(traits.flushesSubnormals ? 1 : unit, formatOf(accumulator).minExponent())),
+      underflow(isFloat(accumulator) ? std::ldexp(traits.flushesSubnormals ? 1 : unit,
+                                                  formatOf(accumulator).minExponent())
+                                     : 0),
       largest(formatOf(accumulator).maxFinite()) {}
 
 Allowed SumBound::around(double sum, double magnitude, double roundings) const {
