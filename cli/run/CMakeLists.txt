@@ -2,5 +2,8 @@
 add_executable(tilecheck-run Fmt.cpp TilecheckRun.cpp)
 target_compile_definitions(tilecheck-run PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilecheck-run PRIVATE tilecheck_cli_common processor_check fmt::fmt)
-target_link_options(tilecheck-run PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--as-needed,--gc-sections,--exclude-libs=ALL)
+# The sanitizers need a shared C++ library to intercept, and their own symbols exported.
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES -fsanitize)
+  target_link_options(tilecheck-run PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--as-needed,--gc-sections,--exclude-libs=ALL)
+endif()
