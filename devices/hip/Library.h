@@ -1,6 +1,8 @@
 // The HIP runtime, found at run time, so that tilecheck starts without one.
 #pragma once
 
+#include "devices/hip/LaterProperties.h"
+
 #include <hip/hip_runtime_api.h>
 
 #include <string>
@@ -21,7 +23,7 @@ struct Library {
   decltype(&hipGetErrorName) getErrorName;
   decltype(&hipGetDeviceProperties) getDeviceProperties;
   /// Null before HIP 6.
-  hipError_t (*getLaterProperties)(void *, int);
+  hipError_t (*getLaterProperties)(LaterProperties *, int);
   hipError_t (*allocate)(void **, size_t);
   decltype(&hipFree) release;
   decltype(&hipMemcpy) copy;
