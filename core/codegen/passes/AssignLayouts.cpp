@@ -201,10 +201,11 @@ void propagate(Value tensor, LayoutAttr layout, const OperandLayouts &rootLayout
   producer->setAttr(layoutName, layout);
   if (auto op = dyn_cast<linalg::LinalgOp>(producer))
     for (OpOperand &operand : op->getOpOperands())
-      propagate(operand.get(),
-                configOf(op) ? rootLayouts[operand.getOperandNumber()]
-                             : project(layout, op.getMatchingIndexingMap(&operand)),
-                rootLayouts);
+      if (isa<TensorType>(operand.get().getType()))
+        propagate(operand.get(),
+                  configOf(op) ? rootLayouts[operand.getOperandNumber()]
+                               : project(layout, op.getMatchingIndexingMap(&operand)),
+                  rootLayouts);
 }
 
 LogicalResult assignLayouts(func::FuncOp function) {
