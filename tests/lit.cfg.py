@@ -46,6 +46,8 @@ if os.path.exists(os.path.join(lavapipe, "bin")):
     config.substitutions.append(("%lavapipe-files", os.path.join(lavapipe, "files")))
 if "ASAN_OPTIONS" in os.environ:
     config.available_features.add("sanitizers")
+    # IREE's programs have no sanitizer runtime, so they cannot load this build's stand-in.
+    config.available_features.discard("iree")
 
 for feature, program in (
     ("slurm", "slurmctld"),
