@@ -11,6 +11,12 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+add_library(sanitizer_options OBJECT cli/common/SanitizerOptions.cpp)
+string(REGEX MATCH "-fsanitize=address" isSanitized "${CMAKE_CXX_FLAGS_RELEASE}")
+if(isSanitized)
+  link_libraries($<TARGET_OBJECTS:sanitizer_options>)
+endif()
+
 # tilecheck_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
 # A static library `tilecheck_NAME`. It may link only what docs/architecture.md allows its folder.
 function(tilecheck_library name)

@@ -44,7 +44,7 @@ if os.path.exists(os.path.join(lavapipe, "icd.json")):
 if os.path.exists(os.path.join(lavapipe, "bin")):
     config.available_features.add("cooperative-matrices")
     config.substitutions.append(("%lavapipe-files", os.path.join(lavapipe, "files")))
-if "ASAN_OPTIONS" in os.environ:
+if parameters.get("sanitizers"):
     config.available_features.add("sanitizers")
     # IREE's programs have no sanitizer runtime, so they cannot load this build's stand-in.
     config.available_features.discard("iree")

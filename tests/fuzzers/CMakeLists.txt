@@ -19,10 +19,8 @@ function(tilecheck_fuzzer name)
   target_link_options(${name}-fuzzer PRIVATE -fsanitize=fuzzer)
   set(corpus ${PROJECT_BINARY_DIR}/corpus/${name})
   file(MAKE_DIRECTORY ${corpus})
-  # LLVM's inline allocators poison memory that its uninstrumented library reuses.
   add_custom_target(fuzz-${name} USES_TERMINAL
-    COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=allow_user_poisoning=0
-      $<TARGET_FILE:${name}-fuzzer> -max_total_time=${TILECHECK_FUZZ_SECONDS} -max_len=8192 -timeout=25
+    COMMAND ${name}-fuzzer -max_total_time=${TILECHECK_FUZZ_SECONDS} -max_len=8192 -timeout=25
       -artifact_prefix=${PROJECT_BINARY_DIR}/${name}- ${corpus} ${ARG_SEEDS})
 endfunction()
 
