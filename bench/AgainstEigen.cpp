@@ -22,11 +22,12 @@ double secondsOfEigen(int64_t m, int64_t n, int64_t k) {
   return seconds;
 }
 
+/// The values are neither whole nor zero, so every product is dense and in f64.
 double secondsOfSums(const Problem &problem) {
   oracle::Inputs inputs;
   for (const NamedOperand &input : problem.inputs())
     inputs.push_back(
-        oracle::byElement([values = oracle::Values(elementCount(input.operand->shape()), 2)](
+        oracle::byElement([values = oracle::Values(elementCount(input.operand->shape()), 0.1)](
                               int64_t element) { return values[element]; }));
   return secondsFor([&] {
     oracle::sumProducts(problem, oracle::wholeBox(problem), inputs, /*withBounds=*/false);

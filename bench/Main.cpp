@@ -1,6 +1,7 @@
 #include "bench/Bench.h"
 #include "cli/common/Flags.h"
 #include "fuzz/external/IreeTools.h"
+#include "fuzz/running/Worker.h"
 
 #include <fmt/core.h>
 
@@ -30,6 +31,7 @@ int main(int argc, char **argv) {
     };
     if (isChosen("compiling") || isChosen("kernels"))
       options.ireeBin = iree::findFolder(options.ireeBin);
+    keepFreedMemory();
     fmt::print("| What | Measured | Goal | From |\n|---|---|---|---|\n");
     for (const auto &[name, measure] : parts)
       if (isChosen(name))

@@ -15,6 +15,8 @@ namespace {
 /// The sides of the blocks that are gathered, which bound the memory that this takes.
 constexpr int64_t blockRows = 512;
 constexpr int64_t blockDepth = 256;
+/// A block with at most one non-zero in so many entries is quicker to multiply term by term.
+constexpr int64_t sparseRatio = 32;
 
 template <typename Body>
 void forEachBlock(int64_t size, int64_t block, Body body) {
@@ -24,6 +26,11 @@ void forEachBlock(int64_t size, int64_t block, Body body) {
 
 template <typename Scalar>
 using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct Entry {
+  int64_t row, column;
+  double value;
+};
 
 /// One input, and the block of it that is in hand.
 template <typename Scalar>
@@ -58,15 +65,24 @@ public:
     }
   }
 
-  struct Special {
-    int64_t row, column;
-    double value;
-  };
+  /// If it is, `nonZeros` has its entries. Of a dense block, only the first rows are read.
+  bool findIfSparse() {
+    nonZeros.clear();
+    for (int64_t row = 0; row < block.rows(); ++row) {
+      for (int64_t column = 0; column < block.cols(); ++column)
+        if (block(row, column) != 0)
+          nonZeros.push_back({row, column, block(row, column)});
+      if (std::ssize(nonZeros) > block.size() / sparseRatio)
+        return false;
+    }
+    return true;
+  }
 
   MatrixView view;
   Matrix<Scalar> block;
   /// The entries of `block` that are NaNs or infinities.
-  std::vector<Special> specials;
+  std::vector<Entry> specials;
+  std::vector<Entry> nonZeros;
   /// Where each row of the block leads in the result.
   std::vector<int64_t> places;
 
@@ -136,11 +152,10 @@ private:
     forEachBlock(sides[0].view.columns.size(), blockDepth, [&](Range columns) {
       for (size_t side = 0; side < 2; ++side)
         sides[side].gather(batch, rows[side], columns, sums.inputs[side]);
-      if constexpr (!std::is_integral_v<Scalar>)
-        takeOutSpecials();
-      product.noalias() += sides[0].block * sides[1].block.transpose();
-      if constexpr (!std::is_integral_v<Scalar>)
-        addBounds();
+      if constexpr (std::is_integral_v<Scalar>)
+        product.noalias() += sides[0].block * sides[1].block.transpose();
+      else
+        multiplyFloats();
     });
     addTo(sums.values, product);
     if (withBounds) {
@@ -157,18 +172,48 @@ private:
             static_cast<Signed>(block(left, right));
   }
 
-  void addBounds() {
+  void multiplyFloats() {
+    takeOutSpecials();
+    for (size_t side = 0; side < 2; ++side)
+      if (sides[side].findIfSparse()) {
+        multiplySparse(side);
+        return;
+      }
+    const auto &[lhs, rhs] = sums.inputs;
+    if (lhs.whole && rhs.whole && lhs.largest * rhs.largest * blockDepth <= 0x1p24)
+      addInSinglePrecision(product, [](double value) { return static_cast<float>(value); });
+    else
+      product.noalias() += sides[0].block * sides[1].block.transpose();
     if (!withBounds)
       return;
     for (Side<Scalar> &side : sides)
       side.block = side.block.cwiseAbs();
     magnitudes.noalias() += sides[0].block * sides[1].block.transpose();
-    // A block's counts are exact in single precision, which takes half the time.
+    addInSinglePrecision(counts, [](double value) -> float { return value != 0; });
+  }
+
+  /// It takes half the time, and is exact for whole numbers whose sums stay within 2^24.
+  template <typename Convert>
+  void addInSinglePrecision(Matrix<double> &total, Convert convert) {
     for (size_t side = 0; side < 2; ++side)
-      nonZeros[side] =
-          sides[side].block.unaryExpr([](double value) -> float { return value != 0; });
-    blockCounts.noalias() = nonZeros[0] * nonZeros[1].transpose();
-    counts += blockCounts.cast<double>();
+      singles[side] = sides[side].block.unaryExpr(convert);
+    singleProduct.noalias() = singles[0] * singles[1].transpose();
+    total += singleProduct.cast<double>();
+  }
+
+  void multiplySparse(size_t side) {
+    const Matrix<double> &other = sides[1 - side].block;
+    for (int64_t row = 0; row < other.rows(); ++row)
+      for (const Entry &entry : sides[side].nonZeros) {
+        const auto [left, right] =
+            side == 0 ? std::pair(entry.row, row) : std::pair(row, entry.row);
+        const double factor = other(row, entry.column);
+        product(left, right) = std::fma(entry.value, factor, product(left, right));
+        if (withBounds) {
+          magnitudes(left, right) += std::abs(entry.value * factor);
+          counts(left, right) += factor != 0;
+        }
+      }
   }
 
   /// A product of two special values is added from both sides, which changes nothing.
@@ -178,7 +223,7 @@ private:
       Side<Scalar> &other = sides[1 - side];
       for (int64_t row = 0; !own.specials.empty() && row < other.block.rows(); ++row) {
         const std::span<const int64_t> elements = other.view.locate(row);
-        for (const auto &special : own.specials) {
+        for (const Entry &special : own.specials) {
           const int64_t place = base + own.places[special.row] + other.places[row];
           if (elements[special.column] < 0)
             sums.nanIfPaddingCounts[place] = true;
@@ -188,7 +233,7 @@ private:
       }
     }
     for (Side<Scalar> &side : sides)
-      for (const auto &special : side.specials)
+      for (const Entry &special : side.specials)
         side.block(special.row, special.column) = 0;
   }
 
@@ -198,8 +243,8 @@ private:
   /// The places in the result of the box's first point, and of the batch in hand.
   int64_t origin = 0, base = 0;
   Matrix<Scalar> product, magnitudes, counts;
-  std::array<Matrix<float>, 2> nonZeros;
-  Matrix<float> blockCounts;
+  std::array<Matrix<float>, 2> singles;
+  Matrix<float> singleProduct;
   Sums sums;
 };
 

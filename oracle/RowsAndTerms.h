@@ -21,13 +21,19 @@ public:
           continue;
         }
         const auto [row, term] = placeOf(elements[index]);
-        const auto atTerm = inRow(row);
-        const int64_t along = inner.isReduced ? elements[index] % inner.extent : 0;
-        const int64_t first = elements[index] - along;
-        const int64_t end = first + (inner.isReduced ? inner.extent : 1);
-        for (; index < elements.size() && first <= elements[index] && elements[index] < end;
-             ++index)
-          values[index] = atTerm(term - along + elements[index] - first);
+        // Along the innermost run only one of the two changes, which spares the divisions.
+        const int64_t from = elements[index];
+        const int64_t first = from - from % inner.extent;
+        auto alongRun = [&](auto valueAfter) {
+          for (; index < elements.size() && first <= elements[index] &&
+                 elements[index] < first + inner.extent;
+               ++index)
+            values[index] = valueAfter(elements[index] - from);
+        };
+        if (inner.isReduced)
+          alongRun([&, atTerm = inRow(row)](int64_t steps) { return atTerm(term + steps); });
+        else
+          alongRun([&](int64_t steps) { return inRow(row + steps)(term); });
       }
     };
   }

@@ -75,10 +75,7 @@ Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int 
   dup2(socket, STDIN_FILENO);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
-  // Each trial frees and takes the same large blocks, and fresh pages would cost more than its
-  // work.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  keepFreedMemory();
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   // AddressSanitizer's shadow alone is past any cap.
@@ -99,6 +96,11 @@ std::string startOfLog(int log) {
 }
 
 } // namespace
+
+void keepFreedMemory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+}
 
 void Worker::spawn() {
   std::array<int, 2> ends{};

@@ -15,6 +15,10 @@ struct WorkerLimits {
   uint64_t memoryBytes = uint64_t{8} << 30;
 };
 
+/// Every worker does this. Each trial frees and takes the same large blocks, and fresh pages would
+/// cost more than its work.
+void keepFreedMemory();
+
 class Worker {
 public:
   Worker(Check work, const WorkerLimits &limits) : work(std::move(work)), limits(limits) {}

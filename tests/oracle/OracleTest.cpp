@@ -1,5 +1,6 @@
 #include "oracle/Oracle.h"
 #include "oracle/Allowed.h"
+#include "oracle/Reference.h"
 #include "tests/support/NaiveKernel.h"
 #include "tests/support/Problems.h"
 
@@ -43,6 +44,39 @@ TEST(Oracle, AgreesWithANaiveLoop) {
 TEST(Oracle, AgreesAcrossItsBlocks) {
   EXPECT_THAT(failures("m=520 n=2 k=515: f32[m,n] = f16[m,k] * f16[k,n]", {}), IsEmpty());
   EXPECT_THAT(failures("m=1 n=520 k=515: i32[n,m] = i8[m,k] * i8[n,k]", {}), IsEmpty());
+}
+
+TEST(Oracle, SumsAndBoundsAreThoseOfEveryTermAtAnyDensityAndSize) {
+  constexpr int64_t rows = 9;
+  constexpr int64_t depth = 600;
+  const Problem problem = parseProblem("m=9 n=9 k=600: f64[m,n] = f64[m,k] * f64[n,k]");
+  // With 255 the sums of a block just fit in single precision. Quarters are not whole.
+  for (const double largest : {255.0, 4097.0, 3.25})
+    for (const std::array periods : {std::array{1, 1}, {7, 2}, {53, 2}, {3, 53}, {9999, 1}}) {
+      auto valueOf = [&](int side, int64_t element) {
+        const double value = (largest - static_cast<double>(element % 3)) * (element % 11 ? 1 : -1);
+        return (element + side) % periods[side] == 0 ? value : 0;
+      };
+      oracle::Inputs inputs;
+      for (const int side : {0, 1})
+        inputs.push_back(oracle::byElement([=](int64_t at) { return valueOf(side, at); }));
+      oracle::Values values(rows * rows);
+      oracle::Values magnitudes = values;
+      oracle::Values counts = values;
+      for (int64_t point = 0; point < rows * rows; ++point)
+        for (int64_t k = 0; k < depth; ++k) {
+          const double term =
+              valueOf(0, point / rows * depth + k) * valueOf(1, point % rows * depth + k);
+          values[point] += term;
+          magnitudes[point] += std::abs(term);
+          counts[point] += term != 0;
+        }
+      const oracle::Sums sums =
+          oracle::sumProducts(problem, oracle::wholeBox(problem), inputs, /*withBounds=*/true);
+      EXPECT_EQ(std::tie(sums.values, sums.magnitudes, sums.termCounts),
+                std::tie(values, magnitudes, counts))
+          << largest << ", one in " << periods[0] << " and " << periods[1];
+    }
 }
 
 TEST(Oracle, GivenDataMayHaveSpecialValuesAnywhere) {
