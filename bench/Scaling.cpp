@@ -1,6 +1,7 @@
 // How the program itself grows with cores, cases and work.
 #include "bench/Bench.h"
 #include "core/problem/Errors.h"
+#include "core/result/OwnProgram.h"
 #include "fuzz/external/Sandbox.h"
 
 #include <fmt/core.h>
@@ -13,8 +14,7 @@ namespace {
 /// Each has a folder of its own.
 double secondsOf(std::vector<std::string> arguments) {
   const Sandbox sandbox(3600);
-  arguments.insert(arguments.begin(),
-                   std::filesystem::read_symlink("/proc/self/exe").replace_filename("tilecheck"));
+  arguments.insert(arguments.begin(), ownProgram().replace_filename("tilecheck"));
   const Stopwatch watch;
   if (const ProgramEnd end = sandbox.run(arguments); !end.succeeded())
     throw HarnessError(end.output);

@@ -2,6 +2,7 @@
 #include "cli/Commands.h"
 #include "cli/Spawn.h"
 #include "core/problem/Errors.h"
+#include "core/result/OwnProgram.h"
 #include "reports/Files.h"
 #include "reports/Shell.h"
 #include "reports/Symptom.h"
@@ -17,8 +18,6 @@ namespace fs = std::filesystem;
 
 /// As `git bisect run` reads them.
 enum class Commit : uint8_t { Good = 0, Bad = 1, Skipped = 125 };
-
-std::string ownProgram() { return fs::read_symlink("/proc/self/exe"); }
 
 /// What git prints, without its last line end. Throws InputError if it fails.
 std::string git(const fs::path &folder, std::vector<std::string> words) {

@@ -4,6 +4,7 @@
 #include "cli/Progress.h"
 #include "cli/common/Printing.h"
 #include "core/problem/Errors.h"
+#include "core/result/OwnProgram.h"
 #include "fuzz/CheckKernel.h"
 #include "fuzz/gate/Expectations.h"
 #include "reports/Files.h"
@@ -27,10 +28,7 @@ const Expectation absent{"declined"};
 
 Key keyOf(const Request &request) { return {request.problem, placeOf(request)}; }
 
-fs::path suitesFolder() {
-  return fs::weakly_canonical(fs::read_symlink("/proc/self/exe").parent_path() /
-                              "../share/tilecheck/suites");
-}
+fs::path suitesFolder() { return fs::weakly_canonical(ownPrefix() / "share/tilecheck/suites"); }
 
 std::string checkCommand(const Request &request) {
   std::vector<std::string> words{"tilecheck",  "check",        request.problem,

@@ -1,6 +1,7 @@
 #include "reports/OutputFolder.h"
 
 #include "core/problem/Names.h"
+#include "core/result/OwnProgram.h"
 #include "reports/Files.h"
 #include "reports/Shell.h"
 
@@ -13,21 +14,10 @@ namespace tilecheck {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-/// Read once, and early: when a build replaces the program, the link ends in " (deleted)".
-const fs::path &ownProgram() {
-  static const fs::path program = fs::read_symlink("/proc/self/exe");
-  return program;
-}
-
-} // namespace
-
 OutputFolder::OutputFolder(const fs::path &root)
     : root(fs::absolute(root.empty() ? "." : root).lexically_normal()) {
   if (fs::exists(root) && !fs::is_directory(root))
     throw InputError(fmt::format("{} is not a folder", root.string()));
-  ownProgram();
 }
 
 std::string OutputFolder::replayCommand(std::string_view id) const {

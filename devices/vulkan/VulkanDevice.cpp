@@ -1,5 +1,6 @@
 #include "devices/vulkan/VulkanDevice.h"
 
+#include "core/result/OwnProgram.h"
 #include "devices/hardware/HardwareKernel.h"
 #include "devices/vulkan/Features.h"
 #include "devices/vulkan/SelfTest.h"
@@ -95,10 +96,7 @@ public:
 
 } // namespace
 
-std::filesystem::path ownLavapipeFolder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
-         "lib/tilecheck/lavapipe";
-}
+std::filesystem::path ownLavapipeFolder() { return ownPrefix() / "lib/tilecheck/lavapipe"; }
 
 void addOwnLavapipe() {
   if (const std::filesystem::path manifest = ownLavapipeFolder() / "icd.json"; exists(manifest))
