@@ -29,12 +29,13 @@ void addWitnesses(const Scope &scope, const std::string &file, std::vector<GateC
   for (std::string line; std::getline(lines, line);) {
     Request request = Json::parse(line).get<ResultRecord>().request;
     request.source = "the witness of " + request.faults.at(0);
+    const bool isPlanted = std::ranges::count(scope.common.faults, request.faults[0]) > 0;
     request.faults = scope.common.faults;
     request.settings.insert(request.settings.end(), scope.common.settings.begin(),
                             scope.common.settings.end());
     if (std::ranges::count(scope.targets, request.target) &&
         std::ranges::count(scope.paths, request.path))
-      cases.push_back({request});
+      cases.insert(isPlanted ? cases.begin() : cases.end(), {request});
   }
 }
 
