@@ -190,7 +190,7 @@ FailureOr<OperandLayouts> intrinsicLayouts(linalg::LinalgOp op, const Intrinsic 
 /// Gives `layout` to `tensor`, and the matching layouts to all that it is made from.
 void propagate(Value tensor, LayoutAttr layout, const OperandLayouts &rootLayouts) {
   Operation *producer = tensor.getDefiningOp();
-  if (!producer || !isa<TensorType>(tensor.getType()) || isa<tensor::EmptyOp>(producer))
+  if (!producer || isa<tensor::EmptyOp>(producer))
     return;
   if (auto loop = dyn_cast<scf::ForOp>(producer)) {
     const unsigned index = cast<OpResult>(tensor).getResultNumber();
