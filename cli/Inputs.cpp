@@ -77,7 +77,8 @@ private:
     }
     add({.problem = each.problem,
          .source = toString(Place{file, each.line, each.label}),
-         .settings = each.settings});
+         .settings = each.settings},
+        each.count);
   }
 
   void readFunctions(const std::string &text, const std::string &file) {

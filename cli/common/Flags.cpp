@@ -54,6 +54,8 @@ int exitCodeOf(const char *program, const std::function<ExitCode()> &body) {
     return static_cast<int>(code);
   } catch (const InputError &error) {
     return fail(ExitCode::BadInput, error.what());
+  } catch (const std::bad_alloc &) {
+    return fail(ExitCode::NotChecked, "out of memory");
   } catch (const std::exception &error) {
     return fail(ExitCode::NotChecked, error.what());
   }

@@ -1,6 +1,6 @@
 tilecheck_library(text_input SOURCES text/Format.cpp text/TextInput.cpp PUBLIC tilecheck_problem)
 tilecheck_library(problem_file
-  SOURCES text/ProblemFile.cpp PUBLIC tilecheck_problem PRIVATE tilecheck_text_input)
+  SOURCES text/ProblemFile.cpp PUBLIC tilecheck_problem PRIVATE tilecheck_reading)
 tilecheck_library(npy SOURCES npy/Npy.cpp PUBLIC tilecheck_problem)
 
 tilecheck_library(reading

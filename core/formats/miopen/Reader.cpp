@@ -3,7 +3,7 @@
 #include "core/formats/miopen/MiopenFormat.h"
 #include "core/formats/text/TextInput.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -106,9 +106,13 @@ private:
     foundCommand = true;
     const std::string name = std::move(*operation);
     words.erase(operation);
+    // A training log has the same few commands at every step.
     if (isConvolution(name))
-      collector.skipIfInexpressible(
-          place, [&] { collect({driver, name, Flags(words)}, options, place, collector); });
+      collector.readOnce(
+          fmt::format("{} {}\n{}", driver == Driver::Boo, name, fmt::join(words, "\n")), [&] {
+            collector.skipIfInexpressible(
+                place, [&] { collect({driver, name, Flags(words)}, options, place, collector); });
+          });
     else if (name.starts_with("conv"))
       throw InputError(fmt::format("'{}' is none of conv, convfp16, convbfp16, convint8, convfp8 "
                                    "and convbfp8",

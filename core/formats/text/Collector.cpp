@@ -26,33 +26,35 @@ void validate(const ReadOptions &options) {
         fmt::format("the batch size is {}, but must be from 1 to 2^40", *options.batch));
 }
 
+void checkEntryCounts(int64_t entries, int64_t distinct) {
+  if (entries > maxEntries)
+    throw InputError(fmt::format("there are more entries than the limit of {}", maxEntries));
+  if (distinct > maxDistinctEntries)
+    throw InputError(
+        fmt::format("there are more distinct entries than the limit of {}", maxDistinctEntries));
+}
+
 void Collector::add(Problem problem, const Place &place) {
   validate(problem);
-  if (++entries > maxEntries)
-    throw InputError(fmt::format("there are more entries than the limit of {}", maxEntries));
   const auto [found, isNew] = problemsByText.emplace(toString(problem), reading.problems.size());
-  if (!isNew) {
-    ++reading.problems[found->second].count;
-    return;
-  }
-  reading.problems.push_back({std::move(problem), place});
-  checkRoom();
+  if (isNew)
+    reading.problems.push_back({std::move(problem), place, 0});
+  count({/*isSkipped=*/false, found->second});
 }
 
 void Collector::skip(const std::string &cause, const Place &place) {
   const auto [found, isNew] = skipsByCause.try_emplace(cause, reading.skipped.size());
-  if (!isNew) {
-    ++reading.skipped[found->second].count;
-    return;
-  }
-  reading.skipped.push_back({cause, place});
-  checkRoom();
+  if (isNew)
+    reading.skipped.push_back({cause, place, 0});
+  count({/*isSkipped=*/true, found->second});
 }
 
-void Collector::checkRoom() const {
-  if (std::ssize(reading.problems) + std::ssize(reading.skipped) > maxDistinctEntries)
-    throw InputError(
-        fmt::format("there are more distinct entries than the limit of {}", maxDistinctEntries));
+void Collector::count(Entry entry) {
+  ++(entry.isSkipped ? reading.skipped[entry.index].count : reading.problems[entry.index].count);
+  if (recorded)
+    recorded->push_back(entry);
+  entries += !entry.isSkipped;
+  checkEntryCounts(entries, std::ssize(reading.problems) + std::ssize(reading.skipped));
 }
 
 } // namespace tilecheck

@@ -21,6 +21,9 @@ public:
 /// Throws InputError unless the batch size is in [1, 2^40].
 void validate(const ReadOptions &options);
 
+/// Throws InputError, without the place, if either count of one input is past its limit.
+void checkEntryCounts(int64_t entries, int64_t distinct);
+
 class Collector {
 public:
   /// Throws InputError, without the place, for an invalid problem and past a limit.
@@ -46,13 +49,35 @@ public:
     }
   }
 
+  /// Calls `read` the first time for a `key`, and after that only counts its entries again.
+  template <typename Read>
+  void readOnce(const std::string &key, Read read) {
+    if (const auto known = entriesByKey.find(key); known != entriesByKey.end()) {
+      for (const Entry entry : known->second)
+        count(entry);
+      return;
+    }
+    recorded = &entriesByKey[key];
+    read();
+    recorded = nullptr;
+  }
+
   Reading finish() && { return std::move(reading); }
 
 private:
-  void checkRoom() const;
+  struct Entry {
+    bool isSkipped;
+    /// In `reading.skipped` or `reading.problems`.
+    size_t index;
+  };
+
+  void count(Entry entry);
 
   Reading reading;
   std::unordered_map<std::string, size_t> problemsByText, skipsByCause;
+  std::unordered_map<std::string, std::vector<Entry>> entriesByKey;
+  /// Those of the key that is being read, if one is.
+  std::vector<Entry> *recorded = nullptr;
   int64_t entries = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "core/formats/text/ProblemFile.h"
 
+#include "core/formats/text/Collector.h"
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
@@ -7,10 +8,25 @@
 #include <fmt/core.h>
 
 namespace tilecheck {
+namespace {
+
+ListedProblem parseLine(std::string_view form, std::string_view label, int number) {
+  const size_t semicolon = std::min(form.find(';'), form.size());
+  ListedProblem listed{parseProblem(form.substr(0, semicolon)), number,
+                       std::string(trimmed(label))};
+  for (std::string_view rest = form.substr(std::min(semicolon + 1, form.size()));
+       !trimmed(rest).empty();)
+    listed.settings.emplace_back(takeWord(rest));
+  return listed;
+}
+
+} // namespace
 
 std::vector<ListedProblem> readProblemFile(std::string_view text, std::string_view fileName) {
   text = checkedText(text, fileName);
   std::vector<ListedProblem> problems;
+  std::unordered_map<std::string_view, size_t> problemsByForm;
+  int64_t entries = 0;
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = takeLine(text);
     // Not trimmed, so that the parser's columns are the file's.
@@ -19,12 +35,12 @@ std::vector<ListedProblem> readProblemFile(std::string_view text, std::string_vi
       continue;
     const std::string_view label = form.size() < line.size() ? line.substr(form.size() + 1) : "";
     try {
-      const size_t semicolon = std::min(form.find(';'), form.size());
-      problems.push_back(
-          {parseProblem(form.substr(0, semicolon)), number, std::string(trimmed(label))});
-      for (std::string_view rest = form.substr(std::min(semicolon + 1, form.size()));
-           !trimmed(rest).empty();)
-        problems.back().settings.emplace_back(takeWord(rest));
+      const auto [found, isNew] = problemsByForm.try_emplace(trimmed(form), problems.size());
+      checkEntryCounts(++entries, std::ssize(problemsByForm));
+      if (isNew)
+        problems.push_back(parseLine(form, label, number));
+      else
+        ++problems[found->second].count;
     } catch (const InputError &error) {
       throw InputError(fmt::format("{}:{}: {}", fileName, number, error.what()));
     }

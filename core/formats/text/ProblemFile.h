@@ -16,10 +16,12 @@ struct ListedProblem {
   std::string label;
   /// Each is one word.
   std::vector<std::string> settings;
+  /// This is the first of so many lines that differ only in their labels.
+  int64_t count = 1;
 };
 
 /// The problems in file order; none for a file of comments. Throws InputError, as
-/// "FILE:LINE: cause", at the first line that is not a valid problem.
+/// "FILE:LINE: cause", at the first line that is not a valid problem, or is past a limit.
 std::vector<ListedProblem> readProblemFile(std::string_view text, std::string_view fileName);
 
 } // namespace tilecheck
