@@ -19,9 +19,8 @@ namespace tilecheck::cli {
 namespace {
 
 SourcedProblem onlyProblem(const std::string &input, const InputOptions &options) {
-  const std::vector<SourcedProblem> problems = readInputs({input}, options);
-  // One function at several run-time sizes is one kernel.
-  if (problems.front().source != problems.back().source)
+  const std::vector<SourcedProblem> problems = oncePerFunction(readInputs({input}, options));
+  if (problems.size() > 1)
     throw InputError(fmt::format("{} holds several problems, and compile takes one", input));
   return problems.front();
 }

@@ -70,11 +70,7 @@ ExitCode explain(const std::string &input, const RunOptions &options) {
   const Scope &scope = options.scope;
 
   ExitCode code = ExitCode::Clean;
-  std::optional<std::string> previousSource;
-  for (const SourcedProblem &each : readInputs({input}, options.reading)) {
-    // One function at other run-time sizes has the same configs.
-    if (std::exchange(previousSource, each.source) == each.source)
-      continue;
+  for (const SourcedProblem &each : oncePerFunction(readInputs({input}, options.reading))) {
     for (const std::string &target : scope.targets) {
       Choices choices;
       for (const Request &request : requestsFor(scope, each))

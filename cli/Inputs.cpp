@@ -6,6 +6,7 @@
 #include "core/formats/miopen/MiopenFormat.h"
 #include "core/formats/mlir/MlirFormat.h"
 #include "core/formats/onnx/OnnxFormat.h"
+#include "core/formats/text/Collector.h"
 #include "core/formats/text/ProblemFile.h"
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
@@ -13,6 +14,7 @@
 #include "fuzz/external/IreeLowering.h"
 #include "reports/Files.h"
 #include "reports/Hash.h"
+#include "reports/store/Store.h"
 
 #include <fmt/format.h>
 
@@ -25,6 +27,21 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double secondsForIree = 120;
+constexpr size_t mostSkipsRepeated = 3;
+
+/// Without prose, hidden files, and what tilecheck itself has written.
+std::set<fs::path> filesIn(const fs::path &folder) {
+  std::set<fs::path> files;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const fs::path &path = entry->path();
+    if (path.filename().string().starts_with('.') ||
+        (entry->is_directory() && Store::isIn(OutputFolder(path))))
+      entry.disable_recursion_pending();
+    else if (entry->is_regular_file() && path.extension() != ".md")
+      files.insert(path);
+  }
+  return files;
+}
 
 class Inputs {
 public:
@@ -37,7 +54,7 @@ public:
     if (fs::is_directory(input, ignored))
       readFolder(input);
     else if (fs::exists(input, ignored))
-      readFile(input, /*isNamed=*/true);
+      readNamedFile(input);
     else
       readTyped(input);
     if (entries == before)
@@ -45,7 +62,9 @@ public:
   }
 
   std::vector<SourcedProblem> problems;
-  int64_t entries = 0;
+  int64_t entries = 0, skipped = 0;
+  /// Each is a place and a cause.
+  std::vector<std::string> skips;
   bool hasUsedIree = false;
 
 private:
@@ -60,11 +79,17 @@ private:
       problems.push_back(std::move(each));
   }
 
+  void skip(std::string placeAndCause, int64_t count = 1) {
+    fmt::print(stderr, "skipped {}\n", placeAndCause);
+    skips.push_back(std::move(placeAndCause));
+    skipped += count;
+  }
+
   void add(const Reading &reading) {
-    for (const SkippedEntry &skipped : reading.skipped)
-      fmt::print(stderr, "skipped {}{}: {}\n", toString(skipped.place),
-                 skipped.count > 1 ? fmt::format(" and {} more", skipped.count - 1) : "",
-                 skipped.cause);
+    for (const auto &[cause, place, count] : reading.skipped)
+      skip(fmt::format("{}{}: {}", toString(place).empty() ? "the entry" : toString(place),
+                       count > 1 ? fmt::format(" and {} more", count - 1) : "", cause),
+           count);
     for (const ReadProblem &each : reading.problems)
       add({each.problem, toString(each.place)}, each.count);
   }
@@ -82,12 +107,12 @@ private:
   }
 
   void readFunctions(const std::string &text, const std::string &file) {
-    const MlirOptions reading{
-        [&](const std::string &foreign) {
-          hasUsedIree = true;
-          return iree::lowerToLinalg(options.ireeBin, foreign, secondsForIree);
-        },
-        [](const std::string &cause) { fmt::print(stderr, "skipped {}\n", cause); }};
+    const MlirOptions reading{[&](const std::string &foreign) {
+                                hasUsedIree = true;
+                                return iree::lowerToLinalg(options.ireeBin, foreign,
+                                                           secondsForIree);
+                              },
+                              [&](const std::string &cause) { skip(cause); }};
     for (MlirProblem &each : readMlir(text, file, reading)) {
       SourcedProblem sourced{each.problem,
                              toString(Place{file, each.line, each.function}),
@@ -132,36 +157,48 @@ private:
       format = Format::Problems;
     if (!format || format == Format::Onnx || formatOfEnding(text))
       throw InputError(fmt::format("{}: there is no such file or folder", text));
-    readText(*format, text, "");
+    try {
+      readText(*format, text, "");
+    } catch (const InputError &error) {
+      if (text.find_first_of(" [") != std::string::npos ||
+          text.find_first_of("/.") == std::string::npos)
+        throw;
+      throw InputError(fmt::format("{}: there is no such file or folder, and it is no entry: {}",
+                                   printable(text), error.what()));
+    }
   }
 
-  void readFile(const std::string &file, bool isNamed) {
+  /// Gives the cause if it shows no format.
+  std::optional<std::string> readIfKnown(const std::string &file) {
     std::optional<Format> format = options.format ? options.format : formatOfEnding(file);
     if (format == Format::Onnx) {
       add(readOnnxFile(file, {options.batch}));
-      return;
+      return std::nullopt;
     }
-    const std::string text = tilecheck::readFile(file);
+    const std::string text = readFile(file);
     format = format ? format : formatOfText(text);
-    if (format) {
-      readText(*format, text, file);
-    } else if (isNamed) {
-      checkedText(text, file);
-      throw InputError(fmt::format(
-          "{}: neither its ending nor its text shows a format; --format names one", file));
-    }
+    if (!format)
+      return text.find('\0') == std::string::npos
+                 ? "neither its ending nor its text shows a format; --format names one"
+                 : "the file is UTF-16 or binary; save text as UTF-8, and read a model with "
+                   "--format onnx";
+    readText(*format, text, file);
+    return std::nullopt;
   }
 
-  /// Its prose and licences are passed over, and so are files of no known ending that are too long.
+  void readNamedFile(const std::string &file) {
+    if (const std::optional<std::string> cause = readIfKnown(file))
+      throw InputError(fmt::format("{}: {}", file, *cause));
+  }
+
   void readFolder(const fs::path &folder) {
-    std::set<fs::path> files;
-    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder))
-      if (const fs::path &file = entry.path();
-          entry.is_regular_file() && file.extension() != ".md" &&
-          (formatOfEnding(file.string()) || std::cmp_less_equal(entry.file_size(), maxTextBytes)))
-        files.insert(file);
-    for (const fs::path &file : files)
-      readFile(file, /*isNamed=*/false);
+    Collector unread;
+    for (const fs::path &file : filesIn(folder))
+      if (!formatOfEnding(file.string()) && std::cmp_greater(fs::file_size(file), maxTextBytes))
+        unread.skip("the file is past the limit of 64 MiB", {file});
+      else if (const std::optional<std::string> cause = readIfKnown(file))
+        unread.skip(*cause, {file});
+    add(std::move(unread).finish());
   }
 
   const InputOptions &options;
@@ -171,10 +208,15 @@ private:
 } // namespace
 
 std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
-                                       const InputOptions &options) {
+                                       const InputOptions &options, std::string *summary) {
   Inputs read(options);
   for (const std::string &input : inputs)
     read.read(input);
+  if (const size_t shown = std::min(read.skips.size(), mostSkipsRepeated); summary && shown > 0)
+    *summary += fmt::format(
+        "{}{} skipped in the input, and not checked:\n  {}{}", summary->empty() ? "" : "\n",
+        read.skipped, fmt::join(std::span(read.skips).first(shown), "\n  "),
+        shown < read.skips.size() ? "\n  and the rest, as listed before the results" : "");
   if (options.ireeMustRead && !read.hasUsedIree)
     throw InputError("--iree-bin goes with --subject iree, or with files that only IREE reads");
   if (!options.dataFiles.empty())
@@ -182,6 +224,15 @@ std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
   if (read.entries > std::ssize(read.problems))
     fmt::print(stderr, "{} entries are {} distinct problems\n", read.entries, read.problems.size());
   return std::move(read.problems);
+}
+
+std::vector<SourcedProblem> oncePerFunction(std::vector<SourcedProblem> problems) {
+  const auto repeats =
+      std::ranges::unique(problems, [](const SourcedProblem &one, const SourcedProblem &next) {
+        return !one.function.name.empty() && one.source == next.source;
+      });
+  problems.erase(repeats.begin(), repeats.end());
+  return problems;
 }
 
 } // namespace tilecheck::cli

@@ -21,8 +21,12 @@ struct InputOptions {
 };
 
 /// Never empty, and none comes twice. Standard error is told what was skipped, and why. Throws
-/// InputError.
+/// InputError. If anything was skipped, `summary` gains a line that says so again, for a run's end.
 std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
-                                       const InputOptions &options = {});
+                                       const InputOptions &options = {},
+                                       std::string *summary = nullptr);
+
+/// Without the further run-time sizes of an MLIR function, which all have one kernel.
+std::vector<SourcedProblem> oncePerFunction(std::vector<SourcedProblem> problems);
 
 } // namespace tilecheck::cli

@@ -24,7 +24,7 @@ tilecheck_library(onnx_format
 
 tilecheck_library(mlir_format
   SOURCES mlir/Constants.cpp mlir/FunctionReader.cpp mlir/OperandReader.cpp mlir/Reader.cpp
-    mlir/ReadingContext.cpp mlir/Sections.cpp mlir/Unwrap.cpp mlir/Writer.cpp
+    mlir/ReadingContext.cpp mlir/RetiredOps.cpp mlir/Sections.cpp mlir/Unwrap.cpp mlir/Writer.cpp
   PUBLIC tilecheck_problem PRIVATE tilecheck_text_input tilecheck_mlir_scalars deps::mlir)
 tilecheck_library(mlir_scalars SOURCES mlir/Scalars.cpp PUBLIC tilecheck_problem PRIVATE deps::mlir)
 target_precompile_headers(tilecheck_mlir_scalars PRIVATE mlir/Upstream.h)

@@ -7,15 +7,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tilecheck::benchdnn {
 namespace {
 
 constexpr size_t maxWordBytes = 4096;
 
+bool isArgument(std::string_view word) {
+  return (word.size() > 2 && word.starts_with("--") && std::isalpha(word[2] & 0xFF)) ||
+         formatOfText(word) == Format::Benchdnn;
+}
+
 /// The arguments of the command on this line, if it has one. A verbose log leaves out the program.
 std::optional<std::string_view> argumentsOfCommand(std::string_view line) {
   const bool mayHavePrefix = !line.starts_with('-');
+  const std::string_view first = line.substr(0, line.find_first_of(" \t"));
   std::string_view before = line;
   for (std::string_view word; !(word = takeWord(line)).empty() && !word.starts_with('#');
        before = line) {
@@ -24,14 +31,9 @@ std::optional<std::string_view> argumentsOfCommand(std::string_view line) {
         (optionFollows && !word.starts_with('-') && namesProgram(word, "benchdnn")))
       return line;
     if (mayHavePrefix && (word == "--conv" || word == "--matmul"))
-      return before;
+      return isArgument(first) ? std::nullopt : std::optional(before);
   }
   return std::nullopt;
-}
-
-bool isArgument(std::string_view word) {
-  return (word.size() > 2 && word.starts_with("--") && std::isalpha(word[2] & 0xFF)) ||
-         formatOfText(word) == Format::Benchdnn;
 }
 
 /// Time stamps, counts, levels and brackets: an option or a descriptor has a small letter.
@@ -77,11 +79,18 @@ std::optional<Word> Words::startLine() {
 
 std::string Words::takePiece() {
   for (line = trimmed(line); !line.empty(); line = trimmed(line)) {
-    const bool isRedirection =
-        line.starts_with('|') || line.starts_with('>') || line.starts_with("2>");
-    if (line.starts_with('#') || (isLog && isRedirection))
+    if (isLog)
+      dropRedirections(line);
+    if (isLog && startsWithOperator(line))
+      afterCommand = std::exchange(line, {});
+    if (line.empty() || line.starts_with('#'))
       break;
-    if (std::string piece = takeQuotedWord(line); !piece.empty())
+    std::string piece = takeQuotedWord(line);
+    if (isLog && piece.ends_with(';')) {
+      piece.pop_back();
+      afterCommand = std::exchange(line, {});
+    }
+    if (!piece.empty())
       return piece;
   }
   line = {};
@@ -98,6 +107,9 @@ std::string Words::takePieceOfAnyLine() {
   while (piece.empty() && !text.empty()) {
     nextLine();
     piece = takePiece();
+    // A shell continues by one line only.
+    if (isLog)
+      break;
   }
   return piece;
 }
@@ -136,7 +148,11 @@ std::string Words::takeJoinedWord() {
 }
 
 std::optional<Word> Words::next() {
-  while (!line.empty() || !text.empty()) {
+  while (!line.empty() || !afterCommand.empty() || !text.empty()) {
+    if (const auto arguments = argumentsOfCommand(trimmed(std::exchange(afterCommand, {})))) {
+      line = *arguments;
+      return Word{Word::Kind::NewCommand};
+    }
     if (line.empty()) {
       nextLine();
       wordPlace.line = lineNumber;

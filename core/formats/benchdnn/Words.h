@@ -41,6 +41,8 @@ private:
   std::string shown;
   /// What is left of `shown` after this line, and of this line.
   std::string_view text, line;
+  /// What follows a shell's operator on this line, which may be another command.
+  std::string_view afterCommand;
   int lineNumber = 0;
   bool isLog = false;
   Place wordPlace;

@@ -30,21 +30,20 @@ std::string takeContinuedLine(std::string_view &text, int &linesRead) {
   return joined;
 }
 
-bool endsCommand(std::string_view word) {
-  return word.find_first_of("|;&<>") == 0 || word.starts_with("1>") || word.starts_with("2>");
-}
-
 /// Up to a comment, which takes the rest of the line with it, or a shell's operator.
 std::vector<std::string> takeArguments(std::string_view &line) {
   std::vector<std::string> words;
-  while (!trimmed(line).empty() && words.size() <= maxCommandWords) {
-    if (trimmed(line).starts_with('#')) {
+  while (words.size() <= maxCommandWords) {
+    dropRedirections(line);
+    if (line.empty() || startsWithOperator(line))
+      break;
+    if (line.starts_with('#')) {
       line = {};
       break;
     }
     std::string word = takeQuotedWord(line);
-    if (endsCommand(word))
-      break;
+    if (word == "\\")
+      throw InputError("a backslash continues a line only at its very end");
     const bool isLast = word.ends_with(';');
     // A shell needs `-\#` and its like escaped.
     std::erase_if(word, [](char c) { return c == '\\' || c == ';' || c == '`'; });
@@ -58,6 +57,13 @@ std::vector<std::string> takeArguments(std::string_view &line) {
 }
 
 bool isFlag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+/// A time stamp, a count, a level, or anything in brackets.
+bool isLogPrefix(std::string_view word) {
+  return !word.empty() && !isFlag(word) &&
+         (word.starts_with('[') ||
+          std::ranges::none_of(word, [](unsigned char c) { return std::islower(c); }));
+}
 
 /// MIOpenDriver's other operations, each of which takes a type as `conv` does.
 bool isOtherOperation(std::string_view word) {
@@ -124,12 +130,16 @@ private:
   /// What is left of a command that was wrapped or mistyped must not pass for a line of a log.
   void passOver(std::string_view line, bool followsCommand, const Place &place) {
     std::string_view word = takeWord(line);
-    if (followsCommand && isComputationFlag(word))
-      throw InputError(fmt::format("it starts with the flag {}; to continue the command above, "
-                                   "end that line with a backslash",
-                                   word));
+    while (isLogPrefix(word))
+      word = takeWord(line);
+    const bool mayContinue = followsCommand && isFlag(word);
     int sizes = 0;
     for (std::string_view next; !word.empty(); word = next) {
+      if (mayContinue && isComputationFlag(word))
+        throw InputError(
+            fmt::format("it has the flag {} and no command; to continue the command above, "
+                        "end that line with a backslash",
+                        word));
       next = takeWord(line);
       sizes += isComputationFlag(word) && next.find_first_of("0123456789") == 0;
     }

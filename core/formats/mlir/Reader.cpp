@@ -1,6 +1,7 @@
 // Parses a file, and reads each function at a few run-time sizes.
 #include "core/formats/mlir/FunctionReader.h"
 #include "core/formats/mlir/MlirFormat.h"
+#include "core/formats/mlir/RetiredOps.h"
 #include "core/formats/mlir/Sections.h"
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
@@ -170,7 +171,7 @@ std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileNa
                                   const MlirOptions &options) {
   FileReader reader(fileName, options);
   for (const Section &section : sectionsOf(checkedText(text, fileName), fileName))
-    reader.read(section);
+    reader.read({withoutRetiredOps(section.text), section.firstLine});
   return reader.finish();
 }
 

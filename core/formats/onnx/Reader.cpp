@@ -107,6 +107,15 @@ private:
     return problem;
   }
 
+  /// For the end of a cause. Empty if the node has no symbolic size.
+  std::string sizesOfSymbols(const onnx::NodeProto &node) const {
+    for (const std::string &tensor : node.input())
+      if (shapes.find(tensor) && std::ranges::any_of(extentsOf(tensor), &OuterExtent::dynamic))
+        return fmt::format(" (a symbolic batch was taken as {}, and other symbols as {})", batch,
+                           otherSymbolicSize);
+    return "";
+  }
+
   /// A wrong layer does not stop the others: the sizes chosen for the symbols may be to blame.
   void readLayer(const onnx::NodeProto &node) {
     const Place place{fileName, 0, labelOf(node)};
@@ -115,7 +124,7 @@ private:
       try {
         problem = problemOf(node);
       } catch (const InputError &error) {
-        throw Inexpressible(error.what());
+        throw Inexpressible(error.what() + sizesOfSymbols(node));
       }
       collector.add(std::move(problem), place);
     });

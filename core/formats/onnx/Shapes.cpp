@@ -54,6 +54,8 @@ std::optional<Value> keepingElements(Value reshaped, const Value &input) {
 } // namespace
 
 Shapes::Shapes(const onnx::ModelProto &model, const SymbolSizes &sizes) : sizes(sizes) {
+  if (sizes.staticBatch)
+    asExported = std::make_unique<Shapes>(model, SymbolSizes{sizes.batch, sizes.other});
   for (const onnx::OperatorSetIdProto &set : model.opset_import())
     if (set.domain().empty() || set.domain() == "ai.onnx")
       opset = static_cast<int>(std::clamp<int64_t>(set.version(), 1, 1000));
@@ -72,12 +74,15 @@ Shapes::Shapes(const onnx::ModelProto &model, const SymbolSizes &sizes) : sizes(
 void Shapes::bindInputs(const onnx::GraphProto &graph) {
   // Weights may be inputs too, and their first dimension is no batch.
   std::unordered_set<std::string> weights;
+  std::unordered_set<std::string> weightsUnlessBatched;
   for (const onnx::NodeProto &node : graph.node())
     for (int index = 1; isLayer(node) && index < node.input_size(); ++index)
-      weights.insert(node.input(index));
+      (isOperator(node, "MatMul") ? weightsUnlessBatched : weights).insert(node.input(index));
   for (const onnx::ValueInfoProto &input : graph.input())
     if (!values.contains(input.name()) && input.type().tensor_type().has_shape())
-      bindInput(input, weights.contains(input.name()));
+      bindInput(input, weights.contains(input.name()) ||
+                           (weightsUnlessBatched.contains(input.name()) &&
+                            input.type().tensor_type().shape().dim_size() <= 2));
 }
 
 void Shapes::bindInput(const onnx::ValueInfoProto &input, bool isWeight) {
@@ -99,7 +104,7 @@ void Shapes::bindInput(const onnx::ValueInfoProto &input, bool isWeight) {
     values[input.name()] = value;
 }
 
-std::optional<Value> Shapes::declaredValue(const std::string &tensor) const {
+std::optional<Value> Shapes::declaredValue(const std::string &tensor, const Value *source) const {
   const auto found = declared.find(tensor);
   if (found == declared.end() || !found->second->tensor_type().has_shape() ||
       found->second->tensor_type().shape().dim_size() > maxLoops)
@@ -110,12 +115,27 @@ std::optional<Value> Shapes::declaredValue(const std::string &tensor) const {
       value.shape.push_back(dimension.dim_value());
     else if (const auto symbol = symbols.find(dimension.dim_param()); symbol != symbols.end())
       value.shape.push_back(symbol->second);
+    else if (value.shape.empty() && source && !source->shape.empty())
+      value.shape.push_back(source->shape[0]);
     else
       return std::nullopt;
   }
   if (sizes.staticBatch && !value.shape.empty() && value.shape[0] == exportedBatch)
     value.shape[0] = *sizes.staticBatch;
   return isReasonable(value.shape) ? std::optional(value) : std::nullopt;
+}
+
+const Value *Shapes::reshapedAsExported(const onnx::NodeProto &node) const {
+  if (!asExported || !isOperator(node, "Reshape") || node.input_size() != 2 ||
+      node.output().empty())
+    return nullptr;
+  const Value *target = find(node.input(1));
+  const Value *before = asExported->find(node.input(1));
+  // A 0 copies the batch, and a -1 in that place takes it.
+  const bool isWrittenIn = target && before && target->integers == before->integers &&
+                           target->integers && !target->integers->empty() &&
+                           target->integers->front() > 0;
+  return isWrittenIn ? asExported->find(node.output(0)) : nullptr;
 }
 
 std::vector<std::optional<Value>> Shapes::outputsOf(const onnx::NodeProto &node,
@@ -128,6 +148,8 @@ std::vector<std::optional<Value>> Shapes::outputsOf(const onnx::NodeProto &node,
   if (outputs.empty())
     return outputs;
   std::optional<Value> &first = outputs[0];
+  if (const Value *exported = first ? reshapedAsExported(node) : nullptr)
+    first = Value{exported->type, exported->shape};
   if (first && isOperator(node, "Reshape"))
     first = keepingElements(*first, *inputs[0]);
   if (first && isOperator(node, "Identity"))
@@ -153,7 +175,8 @@ void Shapes::follow(const onnx::NodeProto &node) {
   outputs.resize(node.output_size());
   for (int index = 0; index < node.output_size(); ++index) {
     const std::string &name = node.output(index);
-    if (auto value = outputs[index] ? outputs[index] : declaredValue(name))
+    if (auto value = outputs[index] ? outputs[index]
+                                    : declaredValue(name, inputs.empty() ? nullptr : inputs[0]))
       values.try_emplace(name, std::move(*value));
     else
       culprits[name] = culprit;

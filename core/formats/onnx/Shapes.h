@@ -4,6 +4,7 @@
 
 #include "core/formats/onnx/Graph.h"
 
+#include <memory>
 #include <unordered_map>
 
 namespace tilecheck::onnx_model {
@@ -26,13 +27,19 @@ public:
 private:
   void bindInputs(const onnx::GraphProto &graph);
   void bindInput(const onnx::ValueInfoProto &input, bool isWeight);
-  /// What the model itself says, for when nothing can be inferred.
-  std::optional<Value> declaredValue(const std::string &tensor) const;
+  /// What the model itself says, for when nothing can be inferred. A first dimension that it leaves
+  /// open is that of `source`, the first input of the tensor's operator.
+  std::optional<Value> declaredValue(const std::string &tensor, const Value *source) const;
+  /// For a Reshape whose first extent is written in: its output at the model's own batch size,
+  /// where a -1 has not swallowed the new one. Otherwise null.
+  const Value *reshapedAsExported(const onnx::NodeProto &node) const;
   std::vector<std::optional<Value>> outputsOf(const onnx::NodeProto &node,
                                               const NodeInputs &inputs) const;
   void follow(const onnx::NodeProto &node);
 
   SymbolSizes sizes;
+  /// Null unless a static batch is replaced.
+  std::unique_ptr<Shapes> asExported;
   int opset = 1;
   /// The first dimension of the first input; -1 if that is a symbol.
   std::optional<int64_t> exportedBatch;

@@ -24,6 +24,7 @@ std::optional<Format> formatOfOpening(std::string_view line) {
        std::regex(
            R"(\d+(x\d+)+:|((g|mb|[io]c|[iokspd][dhw])\d+_?){2}|)"
            R"(--(reset\b|(batch|dir|dt|cfg|alg|mb|[swd]tag|strides|match|)"
+           R"(engine|mode|start|impl|perf-template|[a-z-]+-per-prb|)"
            R"(bia[-_]dt|bia_mask|runtime_dims_masks|skip-impl|encoding|grouped|attr-[a-z-]+)=))")},
   }};
   // std::regex recurses once for each character.

@@ -94,6 +94,26 @@ std::string takeQuotedWord(std::string_view &line) {
   }
 }
 
+void dropRedirections(std::string_view &line) {
+  auto isArrow = [](char c) { return c == '<' || c == '>'; };
+  for (dropBlanks(line); line.size() > 1; dropBlanks(line)) {
+    const bool namesStream = std::isdigit(line[0] & 0xFF) || line[0] == '&';
+    if (!isArrow(line[namesStream]))
+      return;
+    line.remove_prefix(namesStream);
+    takeUntil(line, [&](char c) { return !isArrow(c) && c != '&'; });
+    dropBlanks(line);
+    if (!line.empty() && isQuote(line[0]))
+      line.remove_prefix(std::min(line.find(line[0], 1), line.size()));
+    takeUntil(line, [](char c) { return isBlank(c) || startsWithOperator({&c, 1}); });
+  }
+}
+
+bool startsWithOperator(std::string_view line) {
+  dropBlanks(line);
+  return line.starts_with('|') || line.starts_with(';') || line.starts_with('&');
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::string_view rest = text; parts.size() < maxListItems; rest.remove_prefix(1)) {

@@ -118,6 +118,9 @@ TEST(Benchdnn, ReadsFilesHoweverTheyAreSaved) {
            "$ \"./my build/benchdnn\" --matmul -v1 \\\n --dt=f16 2x3:3x4 > log",
            "--dt=f16, \\\n  # why\n  f16 2x3: \\\n 3x4",
            "\x1B[32m--dt=f16\xC2\xA0\x1B[0m2x3:3x4",
+           "./benchdnn --matmul 2>&1 --dt=f16 &> log 2x3:3x4; echo done",
+           "./benchdnn --matmul --dt=f16 2x3:3x4 \\\n && echo done\nwait",
+           "./benchdnn --matmul --dt=f16 2x3:3x4 &",
            "run: --matmul --dt=f16 2x3:3x4",
        })
     EXPECT_EQ(only(text), "m=2 n=4 k=3: f32[m,n] = f16[m,k] * f16[k,n] | to f16") << text;
@@ -128,6 +131,13 @@ TEST(Benchdnn, EachLineOfALogStartsAfresh) {
                                "1:FAILED __REPRO: --matmul 2x3:3x4\ntests:2 passed:1\n");
   EXPECT_THAT(problemsOf(reading), ElementsAre(EndsWith("to f16"), EndsWith("f32[k,n]")));
   EXPECT_THAT(skipsOf(reading), ElementsAre("top:3: the line has no benchdnn command"));
+}
+
+TEST(Benchdnn, ALineMayHaveSeveralCommandsOrDrivers) {
+  EXPECT_THAT(problemsOf(read("benchdnn --dt=f16 2x3:3x4 >log && ./benchdnn --matmul 2x3:3x4")),
+              ElementsAre(EndsWith("to f16"), EndsWith("f32[k,n]")));
+  EXPECT_THAT(problemsOf(read("--dt=f16\nic1oc1iw4kw3 --matmul 2x3:3x4")),
+              ElementsAre(EndsWith("to f16"), EndsWith("to f16")));
 }
 
 TEST(Benchdnn, RefusalsNameTheLineAndTheCause) {

@@ -94,6 +94,27 @@ TEST(MlirReader, ReadsAnEpilogueOfNamedAndTensorOps) {
                   "m=2 n=4 k=3: f32[n,m] = f32[m,k] * f32[k,n] | bias f32[n] | max 0 | to f16"));
 }
 
+TEST(MlirReader, ReadsTheTransposingMatmulsOfOlderReleases) {
+  auto readOp = [](const char *op, const char *lhs, const char *rhs, const char *result) {
+    return read(
+               fmt::format(
+                   R"(func.func @f(%a: tensor<{1}xf32>, %b: tensor<{2}xf32>, %c: tensor<{3}xf32>) -> tensor<{3}xf32> {{
+  %r = linalg.{0}
+    ins(%a, %b : tensor<{1}xf32>, tensor<{2}xf32>) outs(%c : tensor<{3}xf32>) -> tensor<{3}xf32>
+  return %r : tensor<{3}xf32>
+}})",
+                   op, lhs, rhs, result))
+        .at(0);
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(readOp("matmul_transpose_a", "4x2", "4x3", "2x3"), HasSubstr("f32[k,m] * f32[k,n]"));
+  EXPECT_THAT(readOp("matmul_transpose_b", "2x4", "3x4", "2x3"), HasSubstr("f32[m,k] * f32[n,k]"));
+  EXPECT_THAT(readOp("batch_matmul_transpose_a", "5x4x2", "5x4x3", "5x2x3"),
+              HasSubstr("f32[b,k,m] * f32[b,k,n]"));
+  EXPECT_THAT(readOp("batch_matmul_transpose_b", "5x2x4", "5x3x4", "5x2x3"),
+              HasSubstr("f32[b,m,k] * f32[b,n,k]"));
+}
+
 TEST(MlirReader, RefusesByNameFileAndLine) {
   auto replaced = [](const std::string &from, const std::string &to) {
     std::string text = afterMatmul("%out = tensor.cast %c : tensor<2x4xf32> to tensor<2x4xf32>");

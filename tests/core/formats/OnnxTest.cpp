@@ -65,6 +65,35 @@ TEST(Onnx, TheBatchCanBeOverridden) {
               ElementsAre(StartsWith("n=7 "), StartsWith("m=7 ")));
 }
 
+TEST(Onnx, AnotherBatchGoesToTheFirstExtent) {
+  auto withThree = [](const std::string &inputs, const std::string &nodes) {
+    return onlyProblem(read(modelOf(inputs, nodes), {.batch = 3}));
+  };
+  auto reshaped = [](const std::string &shape, const std::string &rest) {
+    return "shape = Constant<value_ints = [" + shape + "]>() r = Reshape(x, shape) " + rest;
+  };
+  const std::string scores = "t = Transpose<perm = [0,2,1]>(r) y = MatMul(r, t)";
+  EXPECT_THAT(withThree("float[1,5,8] x", reshaped("1,-1,4", scores)),
+              StartsWith("b=3 m=10 n=10 k=4"));
+  EXPECT_THAT(withThree("float[1,5,8] x", reshaped("2,-1,4", scores)),
+              StartsWith("b=6 m=5 n=5 k=4"));
+  EXPECT_THAT(withThree("float[1,5,8] x", reshaped("-1,5,4", scores)),
+              StartsWith("b=6 m=5 n=5 k=4"));
+  EXPECT_THAT(withThree("float[1,4,4] x, float[16,2] w", reshaped("1,-1", "y = Gemm(r, w)")),
+              StartsWith("m=3 n=2 k=16"));
+  for (const std::string batch : {"1", "2"})
+    EXPECT_EQ(
+        withThree("float[" + batch + ",4,8] q, float[" + batch + ",8,4] k", "y = MatMul(q, k)"),
+        "b=3 m=4 n=4 k=8: f32[b,m,n] = f32[b,m,k] * f32[b,k,n]");
+  EXPECT_THAT(withThree("float[2,2] x, float[2,5] w", "y = MatMul(x, w)"),
+              StartsWith("m=3 n=5 k=2"));
+}
+
+TEST(Onnx, SaysWhenItsOwnSizeForASymbolMayBeToBlame) {
+  EXPECT_THAT(only("float[N,hidden] x, float[8,5] w", "y = MatMul(x, w)"),
+              testing::HasSubstr("other symbols as 128"));
+}
+
 TEST(Onnx, FollowsTheSizeArithmeticOfAttention) {
   EXPECT_THAT(problemsOf(read(modelOf("float16[N,S,32] x, float16[32,32] w", R"(
       q = MatMul(x, w)
@@ -149,6 +178,9 @@ TEST(Onnx, DeclaredShapesBridgeUnknownOperators) {
   onnx::ValueInfoProto &declared = *model.mutable_graph()->add_value_info();
   declared = model.graph().input(0);
   declared.set_name("u");
+  EXPECT_THAT(onlyProblem(read(model)), StartsWith("m=?2 n=4 k=3:"));
+  declared.mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim(0)->set_dim_param(
+      "unk__0");
   EXPECT_THAT(onlyProblem(read(model)), StartsWith("m=?2 n=4 k=3:"));
 }
 
