@@ -81,6 +81,8 @@ public:
     const bool followsCommand = std::exchange(foundCommand, false);
     std::string_view rest = line;
     for (std::string_view word; !(word = takeWord(rest)).empty();) {
+      if (isConvolution(word))
+        dropRedirections(rest);
       std::string_view ahead = rest;
       const std::string_view next = takeWord(ahead);
       const bool boo = namesProgram(word, "iree-boo-driver");

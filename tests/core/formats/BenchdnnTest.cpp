@@ -119,7 +119,7 @@ TEST(Benchdnn, ReadsFilesHoweverTheyAreSaved) {
            "--dt=f16, \\\n  # why\n  f16 2x3: \\\n 3x4",
            "\x1B[32m--dt=f16\xC2\xA0\x1B[0m2x3:3x4",
            "./benchdnn --matmul 2>&1 --dt=f16 &> log 2x3:3x4; echo done",
-           "./benchdnn --matmul --dt=f16 2x3:3x4 \\\n && echo done\nwait",
+           "./benchdnn --matmul --dt=f16 2x3:3x4 \\\n && echo done",
            "./benchdnn --matmul --dt=f16 2x3:3x4 &",
            "run: --matmul --dt=f16 2x3:3x4",
        })
@@ -130,6 +130,12 @@ TEST(Benchdnn, EachLineOfALogStartsAfresh) {
   const Reading reading = read("0:PASSED __REPRO: --matmul --dt=f16 2x3:3x4\n"
                                "1:FAILED __REPRO: --matmul 2x3:3x4\ntests:2 passed:1\n");
   EXPECT_THAT(problemsOf(reading), ElementsAre(EndsWith("to f16"), EndsWith("f32[k,n]")));
+  EXPECT_THAT(skipsOf(reading), ElementsAre("top:3: the line has no benchdnn command"));
+}
+
+TEST(Benchdnn, ACommandInAScriptEndsWithItsContinuedLine) {
+  const Reading reading = read("./benchdnn --matmul 2x3:3x4 \\\n && echo done\nwait");
+  EXPECT_EQ(reading.problems.size(), 1U);
   EXPECT_THAT(skipsOf(reading), ElementsAre("top:3: the line has no benchdnn command"));
 }
 
