@@ -14,6 +14,11 @@ TEST(ProblemFile, ReadsAFileAsWindowsSavesIt) {
   EXPECT_EQ(problems[0].label, "dot");
 }
 
+TEST(ProblemFile, ReadsALineCopiedFromALogOrAPage) {
+  const auto problems = readProblemFile("\x1B[32mk=2: f32[] =\u00A0f32[k] * f32[k]\x1B[0m", "");
+  EXPECT_EQ(toString(problems.at(0).problem), "k=2: f32[] = f32[k] * f32[k]");
+}
+
 TEST(ProblemFile, RefusalsNameTheLine) {
   EXPECT_THAT([] { readProblemFile("\nk=2: f32[]", "a.problems"); }, refusesWith("a.problems:2: "));
   EXPECT_THAT([] { readProblemFile(std::string_view("\xFF\xFEk\0", 4), "a.problems"); },
