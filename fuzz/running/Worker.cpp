@@ -46,7 +46,7 @@ constexpr double shareForPrograms = 0.9;
 Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int socket) {
   ResultRecord soFar = job.at("record");
   const Request request = soFar.request;
-  const std::vector<char> folder = job.at("artifacts");
+  const std::vector<uint8_t> folder = job.at("artifacts");
   CheckOutcome outcome;
   try {
     outcome = work(request, {Artifacts(std::string(folder.begin(), folder.end())),
@@ -146,7 +146,7 @@ void Worker::send() {
   // A path goes as bytes, since it need not be UTF-8.
   const std::string &folder = job.second.native();
   sendLine(socket,
-           {{"record", soFar}, {"artifacts", std::vector<char>(folder.begin(), folder.end())}});
+           {{"record", soFar}, {"artifacts", std::vector<uint8_t>(folder.begin(), folder.end())}});
 }
 
 std::optional<CheckOutcome> Worker::giveUp(bool timedOut) {

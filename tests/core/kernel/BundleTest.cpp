@@ -3,6 +3,9 @@
 #include "core/problem/Errors.h"
 #include "tests/support/Problems.h"
 
+#include <fmt/core.h>
+#include <zlib.h>
+
 namespace tilecheck {
 namespace {
 
@@ -70,6 +73,19 @@ TEST(Bundle, ARefusalGivesTheCause) {
   EXPECT_THAT(refusalOf(writeBundle(odd)), HasSubstr("names buffer 3"));
   --odd.kernel.buffers[0].bytes;
   EXPECT_THAT(refusalOf(writeBundle(odd)), HasSubstr("do not fit its problem"));
+}
+
+TEST(Bundle, ANumberThatDoesNotFitItsFieldIsRefused) {
+  const std::string file = writeBundle(bundleOf(dot));
+  auto refusalWith = [&](const std::string &count) {
+    std::string body = file.substr(file.find('\n') + 1);
+    body.replace(body.find("[3,2,1]") + 1, 1, count);
+    const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef *>(body.data()), body.size());
+    return refusalOf(fmt::format("tilecheck-bundle 1 {} {:08x}\n{}", body.size(), checksum, body));
+  };
+  EXPECT_EQ(refusalWith("4294967295"), "");
+  for (const std::string count : {"4294967296", "-1", "1.5", "1e+30"})
+    EXPECT_THAT(refusalWith(count), testing::EndsWith("fits its field, found " + count));
 }
 
 } // namespace
