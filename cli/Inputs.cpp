@@ -11,12 +11,14 @@
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/result/ResultRecord.h"
 #include "fuzz/external/IreeLowering.h"
 #include "reports/Files.h"
 #include "reports/Hash.h"
 #include "reports/store/Store.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <set>
 #include <utility>
@@ -81,6 +83,11 @@ private:
 
   void skip(std::string placeAndCause, int64_t count = 1) {
     fmt::print(stderr, "skipped {}\n", placeAndCause);
+    if (options.json)
+      fmt::print("{}\n", toJsonText({{"kind", "skipped"},
+                                     {"version", recordVersion},
+                                     {"reason", placeAndCause},
+                                     {"count", count}}));
     skips.push_back(std::move(placeAndCause));
     skipped += count;
   }

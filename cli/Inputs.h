@@ -18,6 +18,8 @@ struct InputOptions {
   std::string ireeBin;
   /// Whether it was named though it is not the subject, which is a slip unless a file needs it.
   bool ireeMustRead = false;
+  /// Whether standard output is told what was skipped, too.
+  bool json = false;
 };
 
 /// Never empty, and none comes twice. Standard error is told what was skipped, and why. Throws

@@ -143,6 +143,7 @@ const Scope &CommandLine::scope(Purpose purpose) {
   else
     reading.ireeMustRead = !reading.ireeBin.empty();
   reading.keepsFunctions = isExternal(scope.common);
+  reading.json = options.json;
   for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
     dropRepeats(*names);
   if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
