@@ -81,10 +81,9 @@ TEST(Onnx, AnotherBatchGoesToTheFirstExtent) {
               StartsWith("b=6 m=5 n=5 k=4"));
   EXPECT_THAT(withThree("float[1,4,4] x, float[16,2] w", reshaped("1,-1", "y = Gemm(r, w)")),
               StartsWith("m=3 n=2 k=16"));
-  for (const std::string batch : {"1", "2"})
-    EXPECT_EQ(
-        withThree("float[" + batch + ",4,8] q, float[" + batch + ",8,4] k", "y = MatMul(q, k)"),
-        "b=3 m=4 n=4 k=8: f32[b,m,n] = f32[b,m,k] * f32[b,k,n]");
+  for (const char *inputs : {"float[1,4,8] q, float[1,8,4] k", "float[2,4,8] q, float[2,8,4] k"})
+    EXPECT_EQ(withThree(inputs, "y = MatMul(q, k)"),
+              "b=3 m=4 n=4 k=8: f32[b,m,n] = f32[b,m,k] * f32[b,k,n]");
   EXPECT_THAT(withThree("float[2,2] x, float[2,5] w", "y = MatMul(x, w)"),
               StartsWith("m=3 n=5 k=2"));
 }
