@@ -96,7 +96,7 @@ bool printTable(std::span<const Row> rows) {
     }
     allFound &= 10 * summary.sizes.size() >= 9 * row.hunts.size();
   }
-  fmt::print("\n{} of {} campaigns found their fault within {} kernels, and the median over faults "
+  fmt::print("\n{} of {} campaigns found their fault within {} kernels, and the median over rows "
              "is {} kernels.\nOn the kernels of those findings, random floats caught {} and small "
              "integers {}. "
              "Fixed shapes caught {} of the {} rows.\nA count with ? is of kernels that the method "

@@ -13,7 +13,7 @@ struct Row {
 };
 
 /// In Markdown. Returns whether each fault was found in nine seeds of ten, with a median over
-/// faults under 25 kernels.
+/// rows under 25 kernels.
 bool printTable(std::span<const Row> rows);
 
 /// The smallest finding of each row, as one result record a line.
