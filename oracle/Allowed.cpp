@@ -25,14 +25,14 @@ double addForRounding(double a, double b, ElementType type) {
 
 [[gnu::always_inline]] inline Allowed rounded(Allowed value, ElementType type,
                                               const DeviceTraits &traits) {
-  const double low = roundTo(type, value.low);
-  value = {low, value.high == value.low ? low : roundTo(type, value.high), value.mayBeNan};
   if (traits.flushesSubnormals && isFloat(type)) {
-    const double smallestNormal = std::ldexp(1, formatOf(type).minExponent());
+    // A device may flush before it rounds.
+    const double smallestNormal = formatOf(type).smallestNormal();
     value.low = value.low > 0 && value.low < smallestNormal ? 0 : value.low;
     value.high = value.high < 0 && value.high > -smallestNormal ? 0 : value.high;
   }
-  return value;
+  const double low = roundTo(type, value.low);
+  return {low, value.high == value.low ? low : roundTo(type, value.high), value.mayBeNan};
 }
 
 Allowed scaled(Allowed value, double factor) {
@@ -116,6 +116,13 @@ Allowed SumBound::around(double sum, double magnitude, double roundings) const {
   if (mayOverflow)
     return {-infinity, infinity, true};
   return {sum - error, sum + error, false};
+}
+
+bool onlyClamps(const Problem &problem) {
+  return std::ranges::none_of(problem.epilogue, [](const EpilogueStep &step) {
+    return step.kind == StepKind::Scale || step.kind == StepKind::Bias ||
+           step.kind == StepKind::Convert;
+  });
 }
 
 Allowed applyEpilogue(const Problem &problem, Allowed sum, std::span<const double> operands,

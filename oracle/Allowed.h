@@ -39,6 +39,10 @@ private:
   double unit, underflow, largest;
 };
 
+/// Whether the result shows the sum as the accumulator rounds it. Any other step may be fused with
+/// the sum's last operation.
+bool onlyClamps(const Problem &problem);
+
 /// `operands` has the element of each step's tensor, for the steps that have one, in order.
 Allowed applyEpilogue(const Problem &problem, Allowed sum, std::span<const double> operands,
                       const DeviceTraits &traits);

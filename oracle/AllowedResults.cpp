@@ -1,56 +1,12 @@
 #include "oracle/AllowedResults.h"
 
-#include "oracle/Reference.h"
+#include "oracle/AllowedSums.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace tilecheck::oracle {
 namespace {
-
-/// The allowed sums, before the epilogue.
-class SumBounds {
-public:
-  SumBounds(const Problem &problem, const Box &box, const Inputs &inputs,
-            std::span<const double> inits, const DeviceTraits &traits, bool likelyExact)
-      : bound(problem.accumulator, traits),
-        exactBelow(std::ldexp(1, formatOf(problem.accumulator).precision())),
-        sums(sumProducts(problem, box, inputs, !likelyExact)) {
-    const auto &[lhs, rhs] = sums.inputs;
-    Summary init;
-    init.add(inits);
-    whole = lhs.whole && rhs.whole && init.whole && !traits.inexactMatrixUnit;
-    productsExact = lhs.powersOfTwo || rhs.powersOfTwo;
-    const double largest =
-        static_cast<double>(problem.reductionSize()) * lhs.largest * rhs.largest + init.largest;
-    if (likelyExact && isFloat(problem.accumulator) && (!whole || largest >= exactBelow))
-      sums = sumProducts(problem, box, inputs, /*withBounds=*/true);
-  }
-
-  [[gnu::always_inline]] Allowed at(int64_t point, double init) const {
-    Allowed allowed = Allowed::exactly(sums.values[point] + init);
-    if (!sums.magnitudes.empty()) {
-      const double magnitude = sums.magnitudes[point] + (std::isfinite(init) ? std::abs(init) : 0);
-      allowed = bound.around(allowed.low, magnitude,
-                             whole && magnitude < exactBelow ? 0 : roundings(point, init));
-    }
-    allowed.mayBeNan |= sums.nanIfPaddingCounts[point];
-    return allowed;
-  }
-
-private:
-  /// Adding a zero is exact, so only the other terms count.
-  double roundings(int64_t point, double init) const {
-    const double products = sums.termCounts[point];
-    return products == 0 ? 0 : products - 1 + (init != 0) + !productsExact;
-  }
-
-  SumBound bound;
-  /// Whole numbers whose magnitudes sum to less than this add up exactly, in any order.
-  double exactBelow;
-  Sums sums;
-  bool whole, productsExact;
-};
 
 std::vector<int64_t> resultElements(const Problem &problem, const LoopSpace &points) {
   const Shape strides = rowMajorStrides(problem.resultShape());
@@ -101,8 +57,8 @@ AllowedResults allowedResults(const Problem &problem, const Box &box, const Inpu
   for (size_t input = 2; input < inputs.size() - (problem.scales ? 2 : 0); ++input)
     elementwise.push_back(
         read(inputs[input], points.weighted(loopStrides(problem, *operands[input].operand))));
-  const SumBounds sums(problem, box, inputs, problem.init ? elementwise[0] : std::span<double>(),
-                       traits, likelyExact);
+  const AllowedSums sums(problem, box, inputs, problem.init ? elementwise[0] : std::span<double>(),
+                         traits, likelyExact);
 
   AllowedResults results{resultElements(problem, points)};
   results.allowed.reserve(results.elements.size());

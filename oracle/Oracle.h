@@ -10,9 +10,9 @@
 
 namespace tilecheck {
 
-enum class TrialKind : uint8_t { Exact, Precision, Bounded, SpecialValues, Given };
+enum class TrialKind : uint8_t { Exact, Precision, Bounded, SpecialValues, Range, Rounding, Given };
 
-/// "exact", "precision", "bounded", "special-values" or "given".
+/// As docs/verdicts.md names it.
 std::string_view toString(TrialKind kind);
 
 constexpr bool hasSmallWholeData(TrialKind kind) {

@@ -180,7 +180,8 @@ private:
         return;
       }
     const auto &[lhs, rhs] = sums.inputs;
-    if (lhs.whole && rhs.whole && lhs.largest * rhs.largest * blockDepth <= 0x1p24)
+    if (std::min(lhs.quantum, rhs.quantum) >= 1 &&
+        std::max(lhs.largest, 1.0) * std::max(rhs.largest, 1.0) * blockDepth <= 0x1p24)
       addInSinglePrecision(product, [](double value) { return static_cast<float>(value); });
     else
       product.noalias() += sides[0].block * sides[1].block.transpose();
@@ -251,19 +252,27 @@ private:
 } // namespace
 
 void Summary::add(std::span<const double> values) {
+  // The bits of magnitudes are in their order, and a loop over integers vectorises.
   auto mostBits = std::bit_cast<int64_t>(largest);
-  uint64_t fractions = 0;
-  uint64_t broken = 0;
+  auto leastBits = std::bit_cast<int64_t>(smallest);
+  auto quantumBits = std::bit_cast<int64_t>(quantum);
+  constexpr int64_t fractionMask = (int64_t{1} << 52) - 1;
+  int64_t fractions = 0;
   for (double value : values) {
-    // The bits of magnitudes are in their order, and a loop over integers vectorises.
     const auto bits = std::bit_cast<int64_t>(std::abs(value));
+    const int64_t withoutLowestBit = (bits & fractionMask) == 0 ? 0 : bits & (bits - 1);
+    const auto lowestBit =
+        std::bit_cast<int64_t>(std::abs(std::abs(value) - std::bit_cast<double>(withoutLowestBit)));
+    const int64_t ifZero = bits == 0 ? std::numeric_limits<int64_t>::max() : 0;
     mostBits = std::max(mostBits, bits);
+    leastBits = std::min(leastBits, bits | ifZero);
+    quantumBits = std::min(quantumBits, lowestBit | ifZero);
     fractions |= bits;
-    broken |= std::bit_cast<uint64_t>(value) ^ std::bit_cast<uint64_t>(std::trunc(value));
   }
   largest = std::bit_cast<double>(mostBits);
-  whole &= broken == 0;
-  powersOfTwo &= fractions << 12 == 0;
+  smallest = std::bit_cast<double>(leastBits);
+  quantum = std::bit_cast<double>(quantumBits);
+  powersOfTwo &= (fractions & fractionMask) == 0;
 }
 
 Sums sumProducts(const Problem &problem, const Box &box, const Inputs &inputs, bool withBounds) {

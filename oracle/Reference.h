@@ -4,12 +4,16 @@
 
 #include "oracle/InputData.h"
 
+#include <cmath>
+
 namespace tilecheck::oracle {
 
 /// What is true of every finite value that a sum took from one input.
 struct Summary {
-  double largest = 0;
-  bool whole = true;
+  /// Magnitudes. Zeros do not count for the smallest.
+  double largest = 0, smallest = INFINITY;
+  /// The largest power of two that divides every value.
+  double quantum = INFINITY;
   /// Or zeros, of either sign.
   bool powersOfTwo = true;
 

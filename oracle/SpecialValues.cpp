@@ -47,7 +47,8 @@ private:
 
 } // namespace
 
-InputData specialValues(const Problem &problem, const Operand &operand, int64_t overlap) {
+InputData specialValues(const Problem &problem, const Operand &operand, int64_t overlap,
+                        int first) {
   constexpr std::array values{std::numeric_limits<double>::quiet_NaN(),
                               std::numeric_limits<double>::infinity(),
                               -std::numeric_limits<double>::infinity()};
@@ -60,7 +61,7 @@ InputData specialValues(const Problem &problem, const Operand &operand, int64_t 
     const int64_t row = count <= maxRows || index < maxRows / 2 ? index : count - maxRows + index;
     for (const int64_t term : {int64_t{0}, locator.terms.size() - 1})
       (*placed)[locator.elementOf(row * spacing, term)] =
-          values[formatOf(operand.type).hasInfinity() ? row % values.size() : 0];
+          values[formatOf(operand.type).hasInfinity() ? (row + first) % values.size() : 0];
   }
   // Nearly every element is none of them, and one bit tells most of those.
   const int shift = 64 - std::bit_width(64 * placed->size());

@@ -7,6 +7,7 @@ namespace tilecheck::oracle {
 
 /// Special values at both ends of the sums of alternate rows of `operand`, and 0 elsewhere. Each
 /// element is in the sums of up to `overlap` rows, and rows are spaced out by that much more.
-InputData specialValues(const Problem &problem, const Operand &operand, int64_t overlap);
+/// They take NaN, +∞ and -∞ in turn, from number `first`.
+InputData specialValues(const Problem &problem, const Operand &operand, int64_t overlap, int first);
 
 } // namespace tilecheck::oracle

@@ -16,6 +16,8 @@ namespace tilecheck::oracle {
 namespace {
 
 constexpr int64_t smallLimit = 15;
+/// With a quarter of this many rows zero, some special value is all but sure to meet one.
+constexpr int64_t minRowsForZeros = 48;
 
 /// Every whole number up to this is a value of `type`.
 int64_t wholeLimitOf(ElementType type) { return (int64_t{1} << formatOf(type).precision()) - 1; }
@@ -61,6 +63,10 @@ InputData combined(const InputData &data, const InputData &others, Change change
         others(elements, space);
         std::ranges::transform(values, space, values.begin(), change);
       };
+}
+
+InputData masked(const InputData &data, const InputData &kept) {
+  return combined(data, kept, [](double value, double keeps) { return keeps != 0 ? value : 0; });
 }
 
 /// Term `index` of `count` whole numbers from 1 to `limit` in magnitude, whose sum is `target` or
@@ -148,7 +154,7 @@ ExactLimits::ExactLimits(const Problem &problem)
 TrialData::TrialData(const Problem &problem, uint64_t seed, int run)
     : problem(problem), limits(problem),
       shaped(separateTerms(problem, problem.lhs) > separateTerms(problem, problem.rhs) ? 0 : 1),
-      noise(Noise(seed)[run]) {}
+      planNoise(seed), noise(planNoise[run]) {}
 
 template <typename Choose>
 Inputs TrialData::fill(Choose choose) const {
@@ -182,8 +188,7 @@ void TrialData::thin(Inputs &inputs, int64_t period, int64_t phase) const {
   const InputData kept = RowsAndTerms(problem, input(shaped)).data([=](int64_t row) {
     return [=](int64_t term) { return (row + term) % period == phase ? 1.0 : 0.0; };
   });
-  inputs[shaped] = combined(inputs[shaped], kept,
-                            [](double value, double keeps) { return keeps != 0 ? value : 0; });
+  inputs[shaped] = masked(inputs[shaped], kept);
 }
 
 Inputs TrialData::irregular(int64_t phase) const {
@@ -240,33 +245,68 @@ Inputs TrialData::oneHot(size_t side) const {
   });
   // Far from 1 in both directions, which a scale that lost a bit would not survive.
   varyScales(inputs, -40, 40);
-  const RowsAndTerms view(problem, input(1 - side));
+  inputs[1 - side] = oneTerm(1 - side, 1);
+  return inputs;
+}
+
+InputData TrialData::oneTerm(size_t side, double magnitude) const {
+  const RowsAndTerms view(problem, input(side));
   // A window slides, so its input needs more than one for each row.
   const int64_t length = std::min(view.terms, problem.reductionSize());
-  inputs[1 - side] = view.data([=, own = noise[1 - side]](int64_t row) {
+  return view.data([=, own = noise[side]](int64_t row) {
     return [=, inRow = own[row]](int64_t term) {
       const Noise stretch = inRow[term < length ? 0 : term / length];
       return (term < length ? term : term % length) == stretch.below(length)
-                 ? static_cast<double>(stretch[0].signedUpTo(1))
+                 ? magnitude * static_cast<double>(stretch[0].signedUpTo(1))
                  : 0;
     };
   });
-  return inputs;
+}
+
+template <typename Terms>
+InputData TrialData::threeTerms(Terms termsOf) const {
+  const RowsAndTerms view(problem, input(shaped));
+  return view.data([=, terms = view.terms, own = noise[shaped]](int64_t row) {
+    return [=](int64_t term) {
+      const int64_t third = (3 * term >= terms) + (3 * term >= 2 * terms);
+      const int64_t first = ceilDiv(third * terms, 3);
+      const bool isChosen =
+          term == first + own[3 * row + third].below(ceilDiv((third + 1) * terms, 3) - first);
+      return isChosen ? termsOf(row)[third] : 0;
+    };
+  });
 }
 
 Inputs TrialData::probes() const {
   const double large = std::min({4096.0, formatOf(input(shaped).type).maxFinite(),
                                  std::ldexp(1, formatOf(problem.accumulator).precision() - 2)});
+  Inputs inputs = neutral();
+  inputs[shaped] = threeTerms([=](int64_t) { return std::array{large, 1.0, -large}; });
+  return inputs;
+}
+
+Inputs TrialData::range(size_t side, const RangeValues &values, int run) const {
+  Inputs inputs = neutral();
+  // Scales take the small floats past f16's range at both ends, and not past f32's.
+  varyScales(inputs, -20, 20);
+  inputs[side] = values.values(run, planNoise[-1 - side], noise[side]);
+  inputs[1 - side] = oneTerm(1 - side, values.factor());
+  return inputs;
+}
+
+int TrialData::runsFor(const Tie &tie) const {
+  return static_cast<int>(ceilDiv(tie.variants(), RowsAndTerms(problem, input(shaped)).rows));
+}
+
+Inputs TrialData::tied(const Tie &tie, int run) const {
   const RowsAndTerms view(problem, input(shaped));
   Inputs inputs = neutral();
-  inputs[shaped] = view.data([=, terms = view.terms, own = noise[shaped]](int64_t row) {
-    return [=](int64_t term) {
-      const int64_t third = (3 * term >= terms) + (3 * term >= 2 * terms);
-      const int64_t first = ceilDiv(third * terms, 3);
-      const bool isProbe =
-          term == first + own[3 * row + third].below(ceilDiv((third + 1) * terms, 3) - first);
-      return isProbe ? std::array{large, 1.0, -large}[third] : 0;
-    };
+  inputs[shaped] = threeTerms([=, type = input(shaped).type](int64_t row) {
+    std::array terms = tie.terms(run * view.rows + row);
+    // A shorter sum has the rest in its last term, as far as that can hold it.
+    for (int64_t last = 2; last >= view.terms; --last)
+      terms[last - 1] = roundTo(type, terms[last - 1] + terms[last]);
+    return terms;
   });
   return inputs;
 }
@@ -301,18 +341,41 @@ Inputs TrialData::general() const {
   return inputs;
 }
 
+bool TrialData::needsZeroRun(size_t side) const {
+  return RowsAndTerms(problem, input(1 - side)).rows < minRowsForZeros;
+}
+
 Inputs TrialData::specials(size_t side) const {
   Inputs inputs = irregular(0);
+  addSpecials(inputs, side, 0);
+  if (needsZeroRun(side))
+    return inputs;
+  const InputData kept =
+      RowsAndTerms(problem, input(1 - side)).data([own = noise[-1]](int64_t row) {
+        return [keeps = own[row].below(4) != 0](int64_t) { return keeps ? 1.0 : 0.0; };
+      });
+  inputs[1 - side] = masked(inputs[1 - side], kept);
+  return inputs;
+}
+
+Inputs TrialData::specialsTimesZero(size_t side) const {
+  Inputs inputs = irregular(0);
+  addSpecials(inputs, side, 1);
+  inputs[1 - side] = constant(0);
+  return inputs;
+}
+
+void TrialData::addSpecials(Inputs &inputs, size_t side, int first) const {
   // A type with no special values gets them from its scales.
   const bool inScales = !formatOf(input(side).type).hasNan();
   const Operand &operand =
       inScales ? *std::array{&problem.scales->lhs, &problem.scales->rhs}[side] : input(side);
   InputData &target = inputs[inScales ? inputs.size() - 2 + side : side];
-  target = combined(target,
-                    specialValues(problem, operand,
-                                  problem.reductionSize() / separateTerms(problem, input(side))),
-                    [](double value, double special) { return special == 0 ? value : special; });
-  return inputs;
+  target =
+      combined(target,
+               specialValues(problem, operand,
+                             problem.reductionSize() / separateTerms(problem, input(side)), first),
+               [](double value, double special) { return special == 0 ? value : special; });
 }
 
 } // namespace tilecheck::oracle

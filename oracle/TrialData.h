@@ -3,6 +3,8 @@
 
 #include "oracle/InputData.h"
 #include "oracle/Noise.h"
+#include "oracle/RangeValues.h"
+#include "oracle/Ties.h"
 
 namespace tilecheck::oracle {
 
@@ -36,7 +38,18 @@ public:
   /// Full mantissas, with as many terms as leave the error bound useful.
   Inputs general() const;
   /// NaNs and infinities at both ends of the sums of alternate rows.
+  /// If the other input has many rows, some are all zeros.
   Inputs specials(size_t side) const;
+  /// For the problems where `specials` has no zeros: infinities and NaNs, times nothing but zeros.
+  bool needsZeroRun(size_t side) const;
+  Inputs specialsTimesZero(size_t side) const;
+  /// Magnitudes from subnormal to overflow in one input, and about one power of two for each sum
+  /// in the other.
+  Inputs range(size_t side, const RangeValues &values, int run) const;
+  /// Sums on and beside a tie. With few rows, it takes several runs to meet every variant.
+  std::vector<Tie> ties() const { return tiesOf(problem, input(shaped).type); }
+  int runsFor(const Tie &tie) const;
+  Inputs tied(const Tie &tie, int run) const;
 
 private:
   const Operand &input(size_t side) const { return side == 0 ? problem.lhs : problem.rhs; }
@@ -50,12 +63,20 @@ private:
   /// Inputs that pass the sum of `shaped`'s terms to the epilogue as it is.
   Inputs neutral() const;
   void thin(Inputs &inputs, int64_t period, int64_t phase) const;
+  /// ±`magnitude` at about one term of each sum, and zeros elsewhere.
+  InputData oneTerm(size_t side, double magnitude) const;
+  /// For `shaped`: the three values of `termsOf(row)` spread along each sum, and zeros elsewhere.
+  template <typename Terms>
+  InputData threeTerms(Terms termsOf) const;
+  /// `first` is the place of the first row's value among NaN, +∞ and -∞.
+  void addSpecials(Inputs &inputs, size_t side, int first) const;
 
   const Problem &problem;
   ExactLimits limits;
   /// The input in which each term of a sum has an element of its own, if either is.
   size_t shaped;
-  Noise noise;
+  /// For the whole plan, and for this run.
+  Noise planNoise, noise;
 };
 
 } // namespace tilecheck::oracle

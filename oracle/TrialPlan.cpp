@@ -27,6 +27,8 @@ public:
       runs.push_back({TrialKind::Precision, &TrialData::fullRange});
       runs.push_back({TrialKind::Precision, &TrialData::sameSign});
     }
+    if (this->traits.rounding != Rounding::Unspecified)
+      addRoundingRuns();
     if (std::ranges::count(this->tensors, true, &GivenTensor::isFixed) ==
         std::ssize(problem.inputs()))
       runs.clear();
@@ -72,10 +74,36 @@ private:
     if (problem.reductionSize() >= 3)
       runs.push_back({TrialKind::Precision, &TrialData::probes});
     runs.push_back({TrialKind::Bounded, &TrialData::general});
+    if (!traits.assumesFinite)
+      addSpecialValueRuns();
+    for (size_t side : {0, 1}) {
+      const RangeValues values(problem, side, traits);
+      for (int run = 0; run < values.runs(); ++run)
+        runs.push_back({TrialKind::Range,
+                        [=](const TrialData &data) { return data.range(side, values, run); }});
+    }
+  }
+
+  void addSpecialValueRuns() {
+    auto isFloatSide = [&](size_t side) {
+      return isFloat((side == 0 ? problem.lhs : problem.rhs).type);
+    };
     for (size_t side : {0, 1})
-      if (isFloat((side == 0 ? problem.lhs : problem.rhs).type))
+      if (isFloatSide(side))
         runs.push_back({TrialKind::SpecialValues,
                         [side](const TrialData &data) { return data.specials(side); }});
+    for (size_t side : {0, 1})
+      if (isFloatSide(side) && TrialData(problem, seed, 0).needsZeroRun(side))
+        runs.push_back({TrialKind::SpecialValues,
+                        [side](const TrialData &data) { return data.specialsTimesZero(side); }});
+  }
+
+  void addRoundingRuns() {
+    const TrialData any(problem, seed, 0);
+    for (const Tie &tie : any.ties())
+      for (int run = 0; run < any.runsFor(tie); ++run)
+        runs.push_back(
+            {TrialKind::Rounding, [=](const TrialData &data) { return data.tied(tie, run); }});
   }
 
   Problem problem;
@@ -92,7 +120,8 @@ private:
 namespace tilecheck {
 
 std::string_view toString(TrialKind kind) {
-  static constexpr std::array names{"exact", "precision", "bounded", "special-values", "given"};
+  static constexpr std::array names{"exact", "precision", "bounded", "special-values",
+                                    "range", "rounding",  "given"};
   return names[static_cast<size_t>(kind)];
 }
 

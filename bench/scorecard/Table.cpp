@@ -83,9 +83,9 @@ bool printTable(std::span<const Row> rows) {
     const Summary summary(row);
     fmt::print("| `{}`{} | {} | {} | {} | {} | {} | {:.4g} | {} | {} | {} |\n",
                row.quarry.fault->name, row.quarry.verifies ? "" : ", verifier off",
-               toString(row.quarry.fault->cause), summary.sizes.size(), medianOf(summary.kernels),
-               std::ranges::max(summary.kernels), summary.caughtBy(), medianOf(summary.sizes),
-               summary.floats.text(), summary.integers.text(),
+               toString(row.quarry.fault->faultClass), summary.sizes.size(),
+               medianOf(summary.kernels), std::ranges::max(summary.kernels), summary.caughtBy(),
+               medianOf(summary.sizes), summary.floats.text(), summary.integers.text(),
                row.fixedShapesCatch ? "caught" : "missed");
     medians.push_back(medianOf(summary.kernels));
     hunts += row.hunts.size();

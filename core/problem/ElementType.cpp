@@ -134,6 +134,8 @@ uint64_t encodeScale(const ElementFormat &format, double value) {
 
 } // namespace
 
+double ElementFormat::smallestNormal() const { return powerOfTwo(minExponent()); }
+
 double ElementFormat::maxFinite() const {
   if (!isFloat())
     return powerOfTwo(precision()) - 1;

@@ -59,6 +59,7 @@ struct ElementFormat {
   int bias() const { return (1 << (exponentBits - 1)) - (specials != Specials::NegativeZeroIsNan); }
   /// Of the smallest normal float.
   int minExponent() const { return (exponentBits != bits) - bias(); }
+  double smallestNormal() const;
   double maxFinite() const;
 };
 

@@ -1,11 +1,21 @@
-// What a device says about itself, so that trials ask only what it can give and each result lists
-// the checks behind it.
+// What a device says about itself, and what the compiler was allowed, so that trials ask only what
+// the two must give and each result lists the checks behind it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace tilecheck {
+
+enum class Rounding : uint8_t {
+  /// Every operation rounds to nearest, ties to even.
+  Nearest,
+  /// Conversions do, but a matrix instruction may truncate its sums.
+  SumsMayTruncate,
+  /// The driver chooses, as Vulkan lets it.
+  Unspecified,
+};
 
 struct DeviceTraits {
   /// The checkers that watch every run, such as "bounds".
@@ -14,6 +24,9 @@ struct DeviceTraits {
   bool flushesSubnormals = false;
   /// A matrix instruction may round even sums of small whole numbers.
   bool inexactMatrixUnit = false;
+  Rounding rounding = Rounding::Nearest;
+  /// The compiler was told that no value is a NaN or an infinity.
+  bool assumesFinite = false;
   /// The GPU and its driver. Empty for the emulator.
   std::string description;
 };

@@ -123,6 +123,7 @@ public:
     return {.checkers = HardwareKernel::checkers(),
             .flushesSubnormals = report.architecture == "gfx90a",
             .inexactMatrixUnit = report.architecture.starts_with("gfx11"),
+            .rounding = Rounding::SumsMayTruncate,
             .description = report.description};
   }
 

@@ -71,12 +71,13 @@ public:
   std::string_view name() const override { return "vulkan"; }
 
   DeviceTraits traits() const override {
-    // Vulkan leaves both to the device. Of AMD's, RDNA3's matrix unit is reported to round small
-    // sums.
+    // Vulkan leaves subnormals and rounding to the device. Of AMD's, RDNA3's matrix unit is
+    // reported to round small sums.
     constexpr uint32_t amd = 0x1002;
     return {.checkers = HardwareKernel::checkers(),
             .flushesSubnormals = true,
             .inexactMatrixUnit = choice().gpu && choice().gpu->v10.vendorID == amd,
+            .rounding = Rounding::Unspecified,
             .description = choice().report.description};
   }
 

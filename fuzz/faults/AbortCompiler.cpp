@@ -9,7 +9,7 @@ void abortOn(memref::AllocOp) { llvm::report_fatal_error("cannot place a shared 
 
 Fault abortCompiler() {
   return {.name = "abort-compiler",
-          .cause = Cause::CompileFailure,
+          .faultClass = FaultClass::CompileFailure,
           .description = "the compiler aborts on a kernel that uses shared memory",
           .afterPass = "tile-promote",
           .rewriteIr = forEachOp<abortOn>};

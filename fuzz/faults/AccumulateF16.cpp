@@ -17,7 +17,7 @@ void roundSums(MmaOp op) {
 
 Fault accumulateF16() {
   return {.name = "accumulate-f16",
-          .cause = Cause::Precision,
+          .faultClass = FaultClass::Precision,
           .description = "a matrix instruction on f16 keeps its f32 sums in f16",
           .afterPass = "tile-distribute",
           .rewriteIr = forEachOp<roundSums>};

@@ -43,7 +43,7 @@ void dropPartialTiles(linalg::GenericOp op) {
 
 Fault adrenoSquareTile() {
   return {.name = "adreno-square-tile",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "Adreno's tile for a square image need not divide it, and the last rows "
                          "and columns are left out",
           .rewriteConfig = takeSquare,

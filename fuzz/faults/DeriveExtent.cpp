@@ -27,7 +27,7 @@ void trimToLastIndex(GatherOp gather) {
 
 Fault deriveExtent() {
   return {.name = "derive-extent",
-          .cause = Cause::Index,
+          .faultClass = FaultClass::Index,
           .description = "an extent is derived from the loops, though a stride leaves elements "
                          "that no window reaches",
           .afterPass = "import",

@@ -15,7 +15,7 @@ void sinkUnderMask(gpu::BarrierOp barrier) {
 
 Fault divergentBarrier() {
   return {.name = "divergent-barrier",
-          .cause = Cause::Barrier,
+          .faultClass = FaultClass::Barrier,
           .description = "a barrier moves under the mask of the store before it",
           .afterPass = "tile-vectorize-accesses",
           .rewriteIr = forEachOp<sinkUnderMask>};

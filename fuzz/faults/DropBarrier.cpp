@@ -12,7 +12,7 @@ void eraseBeforeRead(gpu::BarrierOp barrier) {
 
 Fault dropBarrier() {
   return {.name = "drop-barrier",
-          .cause = Cause::Barrier,
+          .faultClass = FaultClass::Barrier,
           .description = "no barrier lies between the writes to a shared tile and its reads",
           .afterPass = "tile-place-barriers",
           .rewriteIr = forEachOp<eraseBeforeRead>};

@@ -11,7 +11,7 @@ void erase(LLVM::FenceOp fence) { fence.erase(); }
 
 Fault dropFence() {
   return {.name = "drop-fence",
-          .cause = Cause::Barrier,
+          .faultClass = FaultClass::Barrier,
           .description = "a barrier does not wait for the accesses to shared memory before it",
           .afterPass = "tile-convert-to-rocdl",
           .rewriteIr = forEachOp<erase>};

@@ -16,7 +16,7 @@ void stopAtLastWholeStep(scf::ForOp loop) {
 
 Fault dropKTail() {
   return {.name = "drop-k-tail",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "the last partial tile of a reduction is lost",
           .afterPass = "tile-reduction",
           .rewriteIr = forEachOp<stopAtLastWholeStep>};

@@ -12,7 +12,7 @@ void eraseBeforeWrite(gpu::BarrierOp barrier) {
 
 Fault dropLoopBarrier() {
   return {.name = "drop-loop-barrier",
-          .cause = Cause::Barrier,
+          .faultClass = FaultClass::Barrier,
           .description = "a step overwrites a shared tile that other waves may still be reading",
           .afterPass = "tile-place-barriers",
           .rewriteIr = forEachOp<eraseBeforeWrite>};

@@ -21,7 +21,7 @@ void dropOffsets(GatherOp gather) {
 
 Fault dropOffset() {
   return {.name = "drop-offset",
-          .cause = Cause::Index,
+          .faultClass = FaultClass::Index,
           .description = "a strided index loses its constant offset",
           .afterPass = "import",
           .rewriteIr = forEachOp<dropOffsets>};

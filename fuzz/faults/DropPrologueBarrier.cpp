@@ -17,7 +17,7 @@ void skipOnFirstStep(gpu::BarrierOp barrier) {
 
 Fault dropPrologueBarrier() {
   return {.name = "drop-prologue-barrier",
-          .cause = Cause::Barrier,
+          .faultClass = FaultClass::Barrier,
           .description =
               "a loop within a loop has no barrier before its first write to shared memory",
           .afterPass = "tile-place-barriers",

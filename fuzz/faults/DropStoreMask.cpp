@@ -12,7 +12,7 @@ void unmask(StoreOp store) {
 
 Fault dropStoreMask() {
   return {.name = "drop-store-mask",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "a partial tile of the result is stored whole",
           .afterPass = "tile-vectorize-accesses",
           .rewriteIr = forEachOp<unmask>};

@@ -16,7 +16,7 @@ void dropFirst(Kernel &kernel) {
 
 Fault dropWait() {
   return {.name = "drop-wait",
-          .cause = Cause::BackEnd,
+          .faultClass = FaultClass::BackEnd,
           .description = "the first wait for a global load is removed from the machine code",
           .rewriteKernel = dropFirst};
 }

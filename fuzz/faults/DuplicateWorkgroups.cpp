@@ -24,7 +24,7 @@ void wrapAround(gpu::BlockIdOp id) {
 
 Fault duplicateWorkgroups() {
   return {.name = "duplicate-workgroups",
-          .cause = Cause::WrongPath,
+          .faultClass = FaultClass::WrongPath,
           .description = "the grid is rounded up to a multiple of eight, and the extra workgroups "
                          "repeat the first",
           .afterPass = "tile-map-workgroups",

@@ -18,7 +18,7 @@ void spinInstead(LLVM::ReturnOp end) {
 
 Fault endlessKernel() {
   return {.name = "endless-kernel",
-          .cause = Cause::BackEnd,
+          .faultClass = FaultClass::BackEnd,
           .description = "a kernel loops for ever where it should end",
           .afterPass = "tile-convert-to-rocdl",
           .rewriteIr = forEachOp<spinInstead>};

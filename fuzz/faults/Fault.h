@@ -9,8 +9,8 @@
 
 namespace tilecheck {
 
-/// The classes that public reports of miscompiles fall into.
-enum class Cause : uint8_t {
+/// Public reports of miscompiles fall into all of these but the last two.
+enum class FaultClass : uint8_t {
   Index,
   Barrier,
   Resource,
@@ -22,15 +22,17 @@ enum class Cause : uint8_t {
   TripCount,
   Overflow,
   Initialisation,
-  Precision
+  Precision,
+  Range,
+  Rounding
 };
 
-std::string_view toString(Cause cause);
+std::string_view toString(FaultClass faultClass);
 
 /// It has at least one of the three rewrites.
 struct Fault {
   std::string_view name;
-  Cause cause;
+  FaultClass faultClass;
   /// One line, for `list faults`.
   std::string_view description;
   /// Runs before the config verifier.
@@ -43,7 +45,7 @@ struct Fault {
   Backend home = Backend::Amdgpu;
 };
 
-/// By cause.
+/// By class.
 std::span<const Fault> faults();
 /// Throws InputError, listing the known names, if there is no such fault.
 const Fault &faultNamed(std::string_view name);
@@ -87,5 +89,14 @@ Fault repeatZeroing();
 Fault skipClear();
 Fault accumulateF16();
 Fault truncateInputs();
+Fault bf16AsF16();
+Fault limitF32Range();
+Fault flushF16Inputs();
+Fault flushF16Results();
+Fault saturateF16();
+Fault zeroLargeResults();
+Fault skipZeroTerms();
+Fault roundTwice();
+Fault tiesAway();
 
 } // namespace tilecheck::planted

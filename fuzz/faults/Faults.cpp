@@ -3,7 +3,7 @@
 
 namespace tilecheck {
 
-std::string_view toString(Cause cause) {
+std::string_view toString(FaultClass faultClass) {
   constexpr std::array names{"index arithmetic",
                              "barrier",
                              "resource limit",
@@ -15,8 +15,10 @@ std::string_view toString(Cause cause) {
                              "pipeline trip count",
                              "integer overflow",
                              "output initialisation",
-                             "precision"};
-  return names.at(static_cast<size_t>(cause));
+                             "precision",
+                             "range",
+                             "rounding"};
+  return names.at(static_cast<size_t>(faultClass));
 }
 
 std::span<const Fault> faults() {
@@ -54,7 +56,16 @@ std::span<const Fault> faults() {
                               repeatZeroing(),
                               skipClear(),
                               accumulateF16(),
-                              truncateInputs()};
+                              truncateInputs(),
+                              bf16AsF16(),
+                              limitF32Range(),
+                              flushF16Inputs(),
+                              flushF16Results(),
+                              saturateF16(),
+                              zeroLargeResults(),
+                              skipZeroTerms(),
+                              roundTwice(),
+                              tiesAway()};
   return all;
 }
 

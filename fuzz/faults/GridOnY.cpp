@@ -16,7 +16,7 @@ void swapCounts(Kernel &kernel) {
 
 Fault gridOnY() {
   return {.name = "grid-on-y",
-          .cause = Cause::Resource,
+          .faultClass = FaultClass::Resource,
           .description = "workgroups are counted along y, which has room for only 65,535",
           .afterPass = "tile-fold-grid",
           .rewriteIr = forEachOp<swapIds>,

@@ -17,7 +17,7 @@ void leaveCast(LoadOp load) {
 
 Fault leaveUnlowered() {
   return {.name = "leave-unlowered",
-          .cause = Cause::CompileFailure,
+          .faultClass = FaultClass::CompileFailure,
           .description = "a masked load of one bf16 leaves a cast that nothing lowers",
           .afterPass = "tile-vectorize-accesses",
           .rewriteIr = forEachOp<leaveCast>};

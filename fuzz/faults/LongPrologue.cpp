@@ -17,7 +17,7 @@ void runAtLeastThreeSteps(scf::ForOp loop) {
 
 Fault longPrologue() {
   return {.name = "long-prologue",
-          .cause = Cause::TripCount,
+          .faultClass = FaultClass::TripCount,
           .description = "a prefetched loop runs three steps even if it has fewer",
           .afterPass = "tile-prefetch",
           .rewriteIr = forEachOp<runAtLeastThreeSteps>};

@@ -16,7 +16,7 @@ void loosenFirst(Kernel &kernel) {
 
 Fault looseWait() {
   return {.name = "loose-wait",
-          .cause = Cause::BackEnd,
+          .faultClass = FaultClass::BackEnd,
           .description = "a wait for some of the loads from shared memory counts one too few",
           .rewriteKernel = loosenFirst};
 }

@@ -18,7 +18,7 @@ void narrow(LLVM::GEPOp address) {
 
 Fault narrowOffset() {
   return {.name = "narrow-offset",
-          .cause = Cause::Overflow,
+          .faultClass = FaultClass::Overflow,
           .description = "the byte offset of a global access is narrowed to 32 bits",
           .afterPass = "tile-lower-to-amdgpu",
           .rewriteIr = forEachOp<narrow>};

@@ -22,7 +22,7 @@ void takeResultWhole(const Problem &problem, const Target &, Config &config) {
 
 Fault oversizeWorkgroup() {
   return {.name = "oversize-workgroup",
-          .cause = Cause::Resource,
+          .faultClass = FaultClass::Resource,
           .description =
               "the generic path gives a small result one workgroup, with a thread for each element",
           .rewriteConfig = takeResultWhole};

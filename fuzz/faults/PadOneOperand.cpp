@@ -21,7 +21,7 @@ void unmaskRightInput(linalg::GenericOp op) {
 
 Fault padOneOperand() {
   return {.name = "pad-one-operand",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "only the left input is masked past the reduction's end, and its zeros "
                          "are trusted to cancel the right",
           .afterPass = "tile-pad",

@@ -40,7 +40,7 @@ void stageWithoutHalo(linalg::GenericOp op) {
 Fault promoteGenericConv() {
   return {
       .name = "promote-generic-conv",
-      .cause = Cause::WrongPath,
+      .faultClass = FaultClass::WrongPath,
       .description =
           "a convolution on the generic path is promoted as a matmul, without its window's halo",
       .rewriteConfig = promoteBoth,

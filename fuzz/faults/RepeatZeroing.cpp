@@ -16,7 +16,7 @@ void restartFromZero(scf::ForOp loop) {
 
 Fault repeatZeroing() {
   return {.name = "repeat-zeroing",
-          .cause = Cause::Initialisation,
+          .faultClass = FaultClass::Initialisation,
           .description = "the sums are zeroed again at each step of an outer reduction loop",
           .afterPass = "tile-distribute",
           .rewriteIr = forEachOp<restartFromZero>};

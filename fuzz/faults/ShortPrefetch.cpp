@@ -20,7 +20,7 @@ void fetchOnlyWholeSteps(scf::ForOp loop) {
 
 Fault shortPrefetch() {
   return {.name = "short-prefetch",
-          .cause = Cause::TripCount,
+          .faultClass = FaultClass::TripCount,
           .description =
               "prefetching stops before a partial last step, which uses the tile before it",
           .afterPass = "tile-prefetch",

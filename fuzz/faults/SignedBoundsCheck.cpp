@@ -12,7 +12,7 @@ void compareAsSigned(arith::CmpIOp comparison) {
 
 Fault signedBoundsCheck() {
   return {.name = "signed-bounds-check",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "a bounds check compares as signed, and so lets negative indices through",
           .afterPass = "tile-vectorize-accesses",
           .rewriteIr = forEachOp<compareAsSigned>};

@@ -11,7 +11,7 @@ void dropLaunch(Kernel &kernel) {
 
 Fault skipClear() {
   return {.name = "skip-clear",
-          .cause = Cause::Initialisation,
+          .faultClass = FaultClass::Initialisation,
           .description = "the padding of a padded result is never zeroed",
           .rewriteKernel = dropLaunch};
 }

@@ -12,7 +12,7 @@ void stageOnlyWhatExists(ScatterOp scatter) {
 
 Fault skipReductionPad() {
   return {.name = "skip-reduction-pad",
-          .cause = Cause::Bounds,
+          .faultClass = FaultClass::Bounds,
           .description = "the padding of a shared tile is left unwritten",
           .afterPass = "tile-promote",
           .rewriteIr = forEachOp<stageOnlyWhatExists>};

@@ -19,7 +19,7 @@ void startFromResult(ScatterOp scatter) {
 
 Fault skipZeroing() {
   return {.name = "skip-zeroing",
-          .cause = Cause::Initialisation,
+          .faultClass = FaultClass::Initialisation,
           .description = "sums start from what the result holds, as if the caller had zeroed it",
           .afterPass = "import",
           .rewriteIr = forEachOp<startFromResult>};

@@ -30,7 +30,7 @@ void swapOuterLoops(linalg::GenericOp op) {
 
 Fault swapReductionOrder() {
   return {.name = "swap-reduction-order",
-          .cause = Cause::Index,
+          .faultClass = FaultClass::Index,
           .description = "one input of an implicit GEMM takes two merged loops in the other order",
           .afterPass = "tile-convolution-to-igemm",
           .rewriteIr = forEachOp<swapOuterLoops>};

@@ -22,7 +22,7 @@ void truncate(MmaOp op) {
 
 Fault truncateInputs() {
   return {.name = "truncate-inputs",
-          .cause = Cause::Precision,
+          .faultClass = FaultClass::Precision,
           .description = "a matrix instruction on f32 sees 11 bits of each input, as in xf32",
           .afterPass = "tile-distribute",
           .rewriteIr = forEachOp<truncate>};

@@ -27,7 +27,7 @@ void lengthenStep(const Problem &problem, const Target &target, Config &config) 
 
 Fault undercountShared() {
   return {.name = "undercount-shared",
-          .cause = Cause::Resource,
+          .faultClass = FaultClass::Resource,
           .description = "a step is as long as fits shared memory, counting one of its two tiles",
           .rewriteConfig = lengthenStep};
 }

@@ -17,7 +17,7 @@ void storeEvenSlotsFirst(WriteOp write) {
 Fault wrongAccumulatorLayout() {
   return {
       .name = "wrong-accumulator-layout",
-      .cause = Cause::LaneLayout,
+      .faultClass = FaultClass::LaneLayout,
       .description =
           "an accumulator of eight values a lane is read as its even slots and then its odd ones",
       .afterPass = "tile-distribute",

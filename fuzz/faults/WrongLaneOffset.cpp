@@ -25,7 +25,7 @@ void unscaleLeftInput(linalg::GenericOp op) {
 
 Fault wrongLaneOffset() {
   return {.name = "wrong-lane-offset",
-          .cause = Cause::LaneLayout,
+          .faultClass = FaultClass::LaneLayout,
           .description =
               "a lane's offset along k is not scaled by the elements that each lane holds",
           .afterPass = "tile-assign-layouts",

@@ -75,6 +75,8 @@ std::variant<Runnable, CheckerEvent> loadOn(Device &device, const Kernel &kernel
     return *refusal;
   Runnable runnable{device.load(kernel), device.traits()};
   runnable.traits.inexactMatrixUnit &= kernel.usesMatrixUnit;
+  if (runnable.traits.rounding == Rounding::SumsMayTruncate && !kernel.usesMatrixUnit)
+    runnable.traits.rounding = Rounding::Nearest;
   if (device.name() == "vulkan")
     runnable.staticChecks = {"spirv-val"};
   return runnable;

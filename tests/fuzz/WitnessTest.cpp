@@ -51,10 +51,10 @@ TEST_P(Witness, FailsWithItsFaultAndPassesWithout) {
 INSTANTIATE_TEST_SUITE_P(Faults, Witness, testing::ValuesIn(faultNames()));
 
 TEST(Faults, CoverEveryClassOfCause) {
-  std::set<Cause> causes;
+  std::set<FaultClass> causes;
   for (const Fault &fault : faults())
-    causes.insert(fault.cause);
-  EXPECT_EQ(causes.size(), static_cast<size_t>(Cause::Precision) + 1);
+    causes.insert(fault.faultClass);
+  EXPECT_EQ(causes.size(), static_cast<size_t>(FaultClass::Rounding) + 1);
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace tilecheck::emulator {
 /// What undefined registers and memory hold: a NaN as f32, as f16 and as bf16.
 inline constexpr uint32_t poisonWord = 0x7ff57ff5;
 
-enum class Cause : uint8_t {
+enum class OriginKind : uint8_t {
   /// Nothing has read it yet, so it has no place.
   Untouched,
   UnwrittenRegister,
@@ -22,7 +22,7 @@ enum class Cause : uint8_t {
 };
 
 struct Origin {
-  Cause cause;
+  OriginKind cause;
   RegisterId unwrittenRegister;
   /// The instruction that first read it.
   Place place;

@@ -128,7 +128,7 @@ private:
     for (const uint64_t among : {uint64_t{1} << lane, lanes}) {
       for (const RegisterUse &source : sources)
         if (const uint64_t undefined = wave.undefined.lanesIn(source, among & lanes);
-            undefined != 0 && (!found || found->cause == Cause::UnwrittenRegister))
+            undefined != 0 && (!found || found->cause == OriginKind::UnwrittenRegister))
           found = wave.undefined.originOf(source.id, std::countr_zero(undefined),
                                           wave.placeAt(instruction));
       if (found)

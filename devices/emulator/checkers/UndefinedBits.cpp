@@ -29,10 +29,10 @@ uint32_t UndefinedBits::bitsOf(RegisterId id, uint32_t lane) const {
 
 Origin UndefinedBits::originOf(RegisterId id, uint32_t lane, Place reader) const {
   const State &state = states[id];
-  if ((state.detailed >> lane & 1) && state.detail->origins[lane].cause != Cause::Untouched)
+  if ((state.detailed >> lane & 1) && state.detail->origins[lane].cause != OriginKind::Untouched)
     return state.detail->origins[lane];
   reader.lane = isScalar(id) ? noLane : static_cast<int8_t>(lane);
-  return {Cause::UnwrittenRegister, id, reader};
+  return {OriginKind::UnwrittenRegister, id, reader};
 }
 
 void UndefinedBits::define(RegisterUse use, uint64_t lanes) {
@@ -72,7 +72,7 @@ void UndefinedBits::set(RegisterId id, uint32_t lane, uint32_t bits, const Origi
   if (origin)
     state.detail->origins[lane] = *origin;
   else if ((state.detailed & mask) == 0)
-    state.detail->origins[lane].cause = Cause::Untouched;
+    state.detail->origins[lane].cause = OriginKind::Untouched;
   state.lanes |= mask;
   state.detailed |= mask;
   marked.add(id);

@@ -9,10 +9,10 @@ namespace {
 
 std::string describe(const Origin &origin) {
   const Place &place = origin.place;
-  if (origin.cause == Cause::UnwrittenRegister)
+  if (origin.cause == OriginKind::UnwrittenRegister)
     return fmt::format("{}, which was read before it was written",
                        registerName(origin.unwrittenRegister));
-  if (origin.cause == Cause::PastTheEnd)
+  if (origin.cause == OriginKind::PastTheEnd)
     return fmt::format("a load at offset {} that runs past the {} bytes of {}", place.offset,
                        place.memory->size, place.memory->name);
   return fmt::format("offset {} of {}, which nothing had written", place.offset,
@@ -22,11 +22,11 @@ std::string describe(const Origin &origin) {
 } // namespace
 
 void reportUndefined(const std::string &use, const Place &place, const Origin &origin) {
-  if (origin.cause == Cause::NotSampled)
+  if (origin.cause == OriginKind::NotSampled)
     throw Stop(
         Verdict::Unsupported,
         fmt::format("a value from a workgroup outside the sample {}; --full runs them all", use));
-  if (const Place &load = origin.place; origin.cause == Cause::Raced)
+  if (const Place &load = origin.place; origin.cause == OriginKind::Raced)
     throw Stop(Verdict::Race, checker::globalRace,
                fmt::format("a wave reads byte {} of {}, which another workgroup writes in the same "
                            "launch, and the value {}",

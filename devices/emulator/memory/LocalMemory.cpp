@@ -19,9 +19,9 @@ Origin LocalMemory::originOf(const Access &access, uint32_t lane) const {
   size_t byte = access.offsets[lane];
   while (undefined[byte] == std::byte{0})
     ++byte;
-  if (!origins.empty() && origins[byte].cause != Cause::Untouched)
+  if (!origins.empty() && origins[byte].cause != OriginKind::Untouched)
     return origins[byte];
-  Origin origin{Cause::UnwrittenMemory, 0, placeOf(access, lane)};
+  Origin origin{OriginKind::UnwrittenMemory, 0, placeOf(access, lane)};
   origin.place.offset = byte;
   return origin;
 }

@@ -69,7 +69,7 @@ void Memory::loadPastEnd(const Access &access, uint32_t lane, Payload &payload) 
     if (access.offsets[lane] < size && single.offsets[lane] < size) {
       loadInRange(single, piece);
     } else {
-      piece.openLane(lane, {Cause::PastTheEnd, 0, placeOf(access, lane)});
+      piece.openLane(lane, {OriginKind::PastTheEnd, 0, placeOf(access, lane)});
       piece.words[0][lane] = poisonWord >> byte % 2 * 8 & 0xff;
       piece.undefined[0][lane] = 0xff;
     }

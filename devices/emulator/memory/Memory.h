@@ -80,7 +80,7 @@ public:
 
   Place placeOf(const Access &access, uint32_t lane) const;
 
-  /// The store that a load of this byte raced with, for `Cause::Raced`.
+  /// The store that a load of this byte raced with, for `OriginKind::Raced`.
   virtual std::optional<Place> rivalAt(uint64_t /*offset*/) const { return std::nullopt; }
 
   const std::string name;

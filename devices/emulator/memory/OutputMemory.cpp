@@ -41,7 +41,7 @@ std::array<std::byte, bytes> OutputMemory::read(const LaneAccess &access, std::b
 
 void OutputMemory::loadInRange(const Access &access, Payload &payload) {
   const Stamp stamp = history.log.add(access);
-  const Cause cause = history.hasGaps ? Cause::NotSampled : Cause::UnwrittenMemory;
+  const OriginKind cause = history.hasGaps ? OriginKind::NotSampled : OriginKind::UnwrittenMemory;
   withSize(access.bytes, [&]<size_t bytes> {
     forEachLaneIn(access.lanes, [&](uint32_t lane) {
       const uint64_t offset = access.offsets[lane];
@@ -78,7 +78,7 @@ void OutputMemory::markRaced(const Access &access, Payload &payload) const {
       const std::optional<Place> store = rivalAt(load.offset += byte);
       if (!store || store->workgroup == load.workgroup)
         continue;
-      payload.openLane(lane, {Cause::Raced, 0, load});
+      payload.openLane(lane, {OriginKind::Raced, 0, load});
       payload.undefined[access.firstWord + byte / 4][lane] |= uint32_t{0xff} << byte % 4 * 8;
     }
   });
@@ -102,7 +102,7 @@ void OutputMemory::storeInRange(const Access &access, const Payload &payload) {
           getLane<bytes>(&payload.undefined[access.firstWord], lane) !=
               std::array<std::byte, bytes>{}) {
         // What depends on a workgroup that did not run stays unwritten, and is not judged.
-        if (payload.origins[lane].cause == Cause::NotSampled) {
+        if (payload.origins[lane].cause == OriginKind::NotSampled) {
           history.droppedStores = true;
           return;
         }

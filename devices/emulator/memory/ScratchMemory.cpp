@@ -54,7 +54,7 @@ void ScratchMemory::Word::setBits(uint32_t lane, uint32_t bits, const Origin *or
   if (origin)
     detail->origins[lane] = *origin;
   else if ((detailed & mask) == 0)
-    detail->origins[lane].cause = Cause::Untouched;
+    detail->origins[lane].cause = OriginKind::Untouched;
   undefined |= mask;
   detailed |= mask;
 }
@@ -74,9 +74,9 @@ void ScratchMemory::reset() {
 
 Origin ScratchMemory::originOf(const Access &access, uint32_t lane, uint64_t offset) const {
   const Word &word = words[offset / 4];
-  if ((word.detailed >> lane & 1) && word.detail->origins[lane].cause != Cause::Untouched)
+  if ((word.detailed >> lane & 1) && word.detail->origins[lane].cause != OriginKind::Untouched)
     return word.detail->origins[lane];
-  Origin origin{Cause::UnwrittenMemory, 0, placeOf(access, lane)};
+  Origin origin{OriginKind::UnwrittenMemory, 0, placeOf(access, lane)};
   origin.place.offset = offset;
   return origin;
 }

@@ -1,0 +1,90 @@
+#include "oracle/AllowedSums.h"
+
+#include <algorithm>
+
+namespace tilecheck::oracle {
+namespace {
+
+/// The magnitude below which the device may read an element as zero. Small floats are widened
+/// before any arithmetic sees them, and are normal then.
+double flushedBelow(ElementType type, const DeviceTraits &traits) {
+  const ElementFormat &format = formatOf(type);
+  return traits.flushesSubnormals && format.isFloat() && !format.isSmallFloat()
+             ? format.smallestNormal()
+             : 0;
+}
+
+InputData flushing(const InputData &data, double limit) {
+  return [&data, limit](std::span<const int64_t> elements, std::span<double> values) {
+    data(elements, values);
+    std::ranges::replace_if(values, [=](double value) { return std::abs(value) < limit; }, 0);
+  };
+}
+
+} // namespace
+
+AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &inputs,
+                         std::span<const double> inits, const DeviceTraits &traits,
+                         bool likelyExact)
+    : accumulator(formatOf(problem.accumulator)), bound(problem.accumulator, traits),
+      sums(sumProducts(problem, box, inputs, !likelyExact)) {
+  if (!accumulator.isFloat())
+    return;
+  const auto [lhs, rhs] = sums.inputs;
+  Summary init;
+  init.add(inits);
+  const double quantum = std::min(lhs.quantum * rhs.quantum, init.quantum);
+  const double smallestKept = std::ldexp(
+      accumulator.smallestNormal(), traits.flushesSubnormals ? 0 : 1 - accumulator.precision());
+  if (quantum >= smallestKept && !traits.inexactMatrixUnit)
+    exactBelow = std::min(std::ldexp(quantum, accumulator.precision()), largest);
+  productsExact = lhs.powersOfTwo || rhs.powersOfTwo;
+  termsFit = quantum >= smallestKept && lhs.largest * rhs.largest <= largest;
+  roundsToNearest = traits.rounding == Rounding::Nearest && onlyClamps(problem);
+  initFlushedBelow = problem.init ? flushedBelow(problem.init->type, traits) : 0;
+
+  const std::array limits{flushedBelow(problem.lhs.type, traits),
+                          flushedBelow(problem.rhs.type, traits)};
+  if (lhs.smallest < limits[0] || rhs.smallest < limits[1] || init.smallest < initFlushedBelow) {
+    Inputs without = inputs;
+    for (size_t side = 0; side < limits.size(); ++side)
+      without[side] = flushing(inputs[side], limits[side]);
+    flushed = sumProducts(problem, box, without, /*withBounds=*/true);
+  }
+  const double largestSum =
+      static_cast<double>(problem.reductionSize()) * lhs.largest * rhs.largest + init.largest;
+  if (likelyExact && (flushed || largestSum >= exactBelow))
+    sums = sumProducts(problem, box, inputs, /*withBounds=*/true);
+}
+
+double AllowedSums::roundingsAt(int64_t point, double init) const {
+  const double products = sums.termCounts[point];
+  return products == 0 ? 0 : products - 1 + (init != 0) + !productsExact;
+}
+
+Allowed AllowedSums::around(double sum, double magnitude, double roundings) const {
+  // The reference has rounded at most once, to f64, and the epilogue rounds that to the
+  // accumulator. For one operation on narrower floats, the two are the same as one rounding.
+  if (roundsToNearest && (roundings == 0 || (roundings == 1 && termsFit)))
+    return Allowed::exactly(sum);
+  if (roundings > 0 || termsFit || !std::isfinite(sum))
+    return bound.around(sum, magnitude, roundings);
+  // The one term may be beyond the accumulator. Truncation gives its largest value for that.
+  if (std::abs(sum) > largest)
+    return sum > 0 ? Allowed{largest, INFINITY, false} : Allowed{-INFINITY, -largest, false};
+  return bound.around(sum, magnitude, roundTo(accumulator.type, sum) != sum);
+}
+
+Allowed AllowedSums::bounded(int64_t point, double init) const {
+  const double magnitude = sums.magnitudes[point] + (std::isfinite(init) ? std::abs(init) : 0);
+  Allowed allowed = around(sums.values[point] + init, magnitude,
+                           magnitude < exactBelow ? 0 : roundingsAt(point, init));
+  if (!flushed)
+    return allowed;
+  const double mayVanish = std::max(sums.magnitudes[point] - flushed->magnitudes[point], 0.0) +
+                           (std::abs(init) < initFlushedBelow ? std::abs(init) : 0);
+  return {allowed.low - mayVanish, allowed.high + mayVanish,
+          allowed.mayBeNan || std::isnan(flushed->values[point])};
+}
+
+} // namespace tilecheck::oracle

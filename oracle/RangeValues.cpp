@@ -1,0 +1,88 @@
+#include "oracle/RangeValues.h"
+
+#include "core/problem/Arithmetic.h"
+
+#include <algorithm>
+
+namespace tilecheck::oracle {
+namespace {
+
+/// Enough for the product of two 8-bit floats to pass f16's range.
+constexpr int upwardShift = 8;
+constexpr int downwardShift = -2;
+/// The reference sums in f64, and must not overflow itself.
+constexpr int largestReferenceExponent = 980;
+/// With this many results for each band, one run is all but sure to meet every band.
+constexpr int64_t resultsPerBand = 12;
+
+int largestExponentOf(ElementType type) { return std::ilogb(formatOf(type).maxFinite()); }
+
+int smallestExponentOf(ElementType type) {
+  const ElementFormat &format = formatOf(type);
+  return format.isFloat() ? format.minExponent() - format.precision() + 1 : 0;
+}
+
+/// The float types that a sum passes through.
+std::vector<ElementType> typesOfSum(const Problem &problem) {
+  std::vector types{problem.accumulator};
+  for (const EpilogueStep &step : problem.epilogue)
+    if (step.kind == StepKind::Convert)
+      types.push_back(step.type);
+  return types;
+}
+
+} // namespace
+
+RangeValues::RangeValues(const Problem &problem, size_t side, const DeviceTraits &traits) {
+  const Operand &operand = side == 0 ? problem.lhs : problem.rhs;
+  const ElementType other = (side == 0 ? problem.rhs : problem.lhs).type;
+  type = operand.type;
+  // One side's products are larger than its inputs, and the other's smaller.
+  const bool goesUp = side == (isFloat(problem.lhs.type) ? 0 : 1);
+  shift = goesUp ? std::min(upwardShift, largestExponentOf(other))
+                 : std::max(downwardShift, isFloat(other) ? formatOf(other).minExponent() : 0);
+
+  std::vector<ElementType> types = typesOfSum(problem);
+  const int lowest = smallestExponentOf(type);
+  int highest = std::min(largestExponentOf(type), largestReferenceExponent);
+  // Half of the exponents leaves room for what the epilogue adds.
+  if (traits.assumesFinite)
+    for (const ElementType each : types)
+      highest = std::min(highest, largestExponentOf(each) / 2 - shift);
+  auto add = [&](int low, int high) {
+    const Band band{std::max(low, lowest), std::min(high, highest)};
+    if (band.low <= band.high && !std::ranges::count(bands, band))
+      bands.push_back(band);
+  };
+  highest = std::max(highest, lowest);
+  add(lowest, highest);
+  add(highest, highest);
+  if (isFloat(type))
+    add(lowest, formatOf(type).minExponent() - 1);
+  types.push_back(ElementType::F16);
+  for (const ElementType each : types) {
+    add(smallestExponentOf(each) - shift, formatOf(each).minExponent() - 1 - shift);
+    add(largestExponentOf(each) + 1 - shift, largestExponentOf(each) + 2 - shift);
+  }
+  const int64_t distinctResults =
+      std::min(elementCount(problem.resultShape()), elementCount(operand.shape()));
+  runCount = static_cast<int>(
+      std::min(ceilDiv(resultsPerBand * std::ssize(bands), distinctResults), std::ssize(bands)));
+}
+
+InputData RangeValues::values(int run, Noise bandNoise, Noise noise) const {
+  const ElementFormat &format = formatOf(type);
+  const int64_t leading = int64_t{1} << (format.precision() - 1);
+  return byElement([=, type = type, bands = bands, largest = format.maxFinite()](int64_t element) {
+    const auto [low, high] =
+        bands[(bandNoise[element].below(std::ssize(bands)) + run) % bands.size()];
+    const Noise own = noise[element];
+    const double significand =
+        1 + static_cast<double>(own.bits() >> 1 & (leading - 1)) / static_cast<double>(leading);
+    const double magnitude = std::min(
+        std::ldexp(significand, low + static_cast<int>(own.below(high - low + 1))), largest);
+    return roundTo(type, own.bits() & 1 ? -magnitude : magnitude);
+  });
+}
+
+} // namespace tilecheck::oracle

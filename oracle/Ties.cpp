@@ -1,0 +1,47 @@
+#include "oracle/Ties.h"
+
+#include "oracle/Allowed.h"
+
+#include <algorithm>
+
+namespace tilecheck::oracle {
+namespace {
+
+/// The nudge would lie `depth` bits below the large term.
+void addTie(ElementType input, ElementType rounded, int depth, std::vector<Tie> &ties) {
+  const int lowest = isFloat(input) ? formatOf(input).minExponent() : 0;
+  // As near to 1 as may be, where a clamp is least likely to hide it.
+  const int large = std::min({std::max(lowest + depth, 0), std::ilogb(formatOf(input).maxFinite()),
+                              std::ilogb(formatOf(rounded).maxFinite()) - 1});
+  const int half = large - formatOf(rounded).precision();
+  const int nudge = std::max(large - depth, lowest);
+  if (half >= lowest)
+    ties.push_back(
+        {std::ldexp(1, large), std::ldexp(1, half), nudge < half ? std::ldexp(1, nudge) : 0});
+}
+
+} // namespace
+
+std::array<double, 3> Tie::terms(int64_t variant) const {
+  const double sign = variant / variants() % 2 ? -1 : 1;
+  const bool evenIsUpper = variant % 2 != 0;
+  const double towardsOdd = evenIsUpper ? -nudge : nudge;
+  return {sign * large, sign * halfUlp * (evenIsUpper ? 3 : 1),
+          variant % variants() < 2 ? 0 : sign * towardsOdd};
+}
+
+std::vector<Tie> tiesOf(const Problem &problem, ElementType input) {
+  std::vector<Tie> ties;
+  int precision = formatOf(problem.accumulator).precision();
+  if (isFloat(problem.accumulator) && onlyClamps(problem) && problem.reductionSize() > 1)
+    addTie(input, problem.accumulator, precision, ties);
+  for (const EpilogueStep &step : problem.epilogue)
+    if (step.kind == StepKind::Convert && formatOf(step.type).precision() < precision) {
+      if (isFloat(step.type))
+        addTie(input, step.type, precision - 1, ties);
+      precision = formatOf(step.type).precision();
+    }
+  return ties;
+}
+
+} // namespace tilecheck::oracle
