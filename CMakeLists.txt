@@ -16,6 +16,7 @@ include(cmake/Targets.cmake)
 # Programs ask for the HIP library under these.
 set(hipVersions 5 6 7)
 
+add_subdirectory(core/support)
 add_subdirectory(core/problem)
 add_subdirectory(core/result)
 add_subdirectory(core/kernel)

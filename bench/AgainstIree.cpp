@@ -56,26 +56,32 @@ void againstIreeCompile(const Options &options) {
   const size_t layers = problems.size();
   for (int64_t index = 0; index < options.cases; ++index)
     problems.push_back(generateProblem(1, index, Sizes::Modest));
-  Worker compiler(compileKernel, {});
+  Worker compiler(
+      [](Request request, const CheckOptions &how) {
+        request.compileOnly = true;
+        return checkKernel(request, how);
+      },
+      {});
   Worker checker(checkKernel, {});
   Times compiling;
   Times checking;
   for (size_t index = 0; index < problems.size(); ++index) {
     const std::string target = index % 2 ? "gfx1201" : "gfx942";
-    const CheckOutcome iree = compiler.check(ireeRequest(problems[index], target, options));
-    if (iree.record.reason != onlyCompiled)
+    const CheckResult iree = compiler.check(ireeRequest(problems[index], target, options));
+    if (iree.record.outcome.verdict != Verdict::Compiled)
       continue;
     const Request request = builtinRequest(problems[index], target);
-    auto time = [&](Worker &worker, std::string_view reason, Times &times) {
+    auto time = [&](Worker &worker, Verdict wanted, Times &times) {
       const Stopwatch watch;
-      if (const ResultRecord record = worker.check(request).record; record.reason != reason)
-        throw HarnessError(fmt::format("{}: {}", request.problem, record.reason));
+      if (const ResultRecord record = worker.check(request).record;
+          record.outcome.verdict != wanted)
+        throw HarnessError(fmt::format("{}: {}", request.problem, record.outcome.message));
       times.ours.push_back(watch.seconds());
       times.theirs.push_back(iree.times.mlir);
     };
-    time(compiler, onlyCompiled, compiling);
+    time(compiler, Verdict::Compiled, compiling);
     if (index >= layers)
-      time(checker, "", checking);
+      time(checker, Verdict::Pass, checking);
   }
   printSpeedUp("`iree-compile` / our compiler, medians", compiling, median, 3);
   printSpeedUp("`iree-compile` / our whole check, medians", checking, median, 2);

@@ -1,6 +1,7 @@
 // `git bisect run` over the subject's repository, in a work tree that leaves the user's own alone.
 #include "cli/Commands.h"
 #include "cli/Spawn.h"
+#include "cli/common/Printing.h"
 #include "core/problem/Errors.h"
 #include "core/result/OwnProgram.h"
 #include "reports/Files.h"
@@ -61,7 +62,7 @@ std::vector<std::string> replayCommand(const BisectRequest &request, const Reque
 Commit judge(const BisectRequest &request) {
   const Finding finding = OutputFolder(request.folder).load(request.id);
   auto conclude = [](Commit commit, const std::string &why) {
-    fmt::print(stderr, "{}: {}\n", git(".", {"log", "-1", "--format=%h %s"}), why);
+    printLine(stderr, "{}: {}", git(".", {"log", "-1", "--format=%h %s"}), why);
     return commit;
   };
   if (spawn({"sh", "-c", request.build}, Output::ToStandardError).exitCode != 0)
@@ -69,12 +70,13 @@ Commit judge(const BisectRequest &request) {
   try {
     const ResultRecord record =
         Json::parse(spawn(replayCommand(request, finding.shrunk.request), Output::Captured).output);
-    if (record.verdict == Verdict::Pass)
+    if (record.outcome.verdict == Verdict::Pass)
       return conclude(Commit::Good, "good");
-    if (isFinding(record.verdict) && groupOf(record) == groupOf(finding.shrunk))
+    if (isFinding(record.outcome.verdict) && groupOf(record) == groupOf(finding.shrunk))
       return conclude(Commit::Bad, "bad");
-    return conclude(Commit::Skipped, fmt::format("skipped, since it gives {}: {}",
-                                                 toString(record.verdict), record.reason));
+    return conclude(Commit::Skipped,
+                    fmt::format("skipped, since it gives {}: {}", toString(record.outcome.verdict),
+                                record.outcome.message));
   } catch (const std::exception &) {
     return conclude(Commit::Skipped, "skipped, since the finding cannot be replayed on it; "
                                      "--program says where the build leaves the subject");
@@ -158,15 +160,15 @@ ExitCode bisect(BisectRequest request, bool json) {
   for (const std::string &suspect : suspects) {
     const std::string commit = suspect.substr(0, suspect.find(' '));
     if (json)
-      fmt::print("{}\n", toJsonText({{"kind", "bisection"},
-                                     {"version", recordVersion},
-                                     {"id", request.id},
-                                     {"commit", commit},
-                                     {"title", suspect.substr(commit.size() + 1)},
-                                     {"certain", suspects.size() == 1}}));
+      printJson({{"kind", "bisection"},
+                 {"version", recordVersion},
+                 {"id", request.id},
+                 {"commit", commit},
+                 {"title", suspect.substr(commit.size() + 1)},
+                 {"certain", suspects.size() == 1}});
     else
-      fmt::print("{} {} {}\n", request.id,
-                 suspects.size() == 1 ? "came in with" : "may have come in with", suspect);
+      printLine(stdout, "{} {} {}", request.id,
+                suspects.size() == 1 ? "came in with" : "may have come in with", suspect);
   }
   return suspects.size() == 1 ? ExitCode::Clean : ExitCode::NotChecked;
 }

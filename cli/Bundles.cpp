@@ -27,39 +27,38 @@ ExitCode writeBundles(const Cases &cases, const RunOptions &options) {
     return request;
   };
   Progress progress;
-  Tally others;
-  int64_t written = 0;
-  checkInOrder(bundleKernel, options.jobs, options.limits, next, [&](const CheckOutcome &outcome) {
-    const ResultRecord &record = outcome.record;
+  Completeness done{.demand = options.allowsUnjudged ? Demand::Anything : Demand::Everything,
+                    .omissions = options.leftOut.omissions};
+  int64_t &written = done.excused;
+  checkInOrder(bundleKernel, options.jobs, options.limits, next, [&](const CheckResult &result) {
+    const ResultRecord &record = result.record;
     const Request &request = record.request;
-    const bool isWritten = !request.bundle.empty() && !record.harnessFailed;
+    const bool isWritten = record.outcome.verdict == Verdict::Compiled;
     written += isWritten;
     if (!isWritten)
-      others.add(record);
+      done.add(record);
     if (isWritten && options.json) {
-      fmt::print("{}\n", toJsonText({{"kind", "bundle"},
-                                     {"version", recordVersion},
-                                     {"file", request.bundle},
-                                     {"problem", request.problem},
-                                     {"target", request.target},
-                                     {"path", request.path},
-                                     {"config", record.config}}));
-    } else if (!isWritten && (options.json || record.verdict != Verdict::Declined)) {
+      printJson({{"kind", "bundle"},
+                 {"version", recordVersion},
+                 {"file", request.bundle},
+                 {"problem", request.problem},
+                 {"target", request.target},
+                 {"path", request.path},
+                 {"config", record.config}});
+    } else if (!isWritten && (options.json || record.outcome.verdict != Verdict::Declined)) {
       progress.hide();
       printResult(record, options.json);
     }
     progress.update(cases.progress(), fmt::format("{} bundles", written));
   });
   progress.hide();
-  fmt::print(
+  printLine(
       stderr,
-      "{} bundles are in {}, and none has run; {} kernels did not compile, and {} were declined\n",
-      written, folder.string(), others.failures() + others.count(Verdict::Unsupported),
-      others.count(Verdict::Declined));
-  if (others.failures() > 0)
-    return ExitCode::Findings;
-  return written == 0 || others.count(Verdict::Unsupported) > 0 ? ExitCode::NotChecked
-                                                                : ExitCode::Clean;
+      "{} bundles are in {}, and none has run; {} kernels did not compile, and {} were declined",
+      written, folder.string(), done.failures() + done.count(Verdict::Unsupported),
+      done.count(Verdict::Declined));
+  options.leftOut.print();
+  return concludeRun(done, done.failures() > 0);
 }
 
 } // namespace tilecheck::cli

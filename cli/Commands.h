@@ -20,12 +20,12 @@ struct RunOptions {
   bool json = false;
   /// "bundle" to write each kernel into `out`, and run none.
   std::string emit;
-  /// What the summary must add.
-  std::string caveat;
+  bool allowsUnjudged = false;
+  LeftOut leftOut;
 };
 
-ExitCode check(const std::vector<std::string> &inputs, const RunOptions &options);
-ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options);
+ExitCode check(const std::vector<std::string> &inputs, RunOptions options);
+ExitCode fuzz(CampaignPlan plan, RunChoices choices, RunOptions options);
 ExitCode explain(const std::string &input, const RunOptions &options);
 
 struct CompileRequest {

@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "cli/Inputs.h"
+#include "cli/common/Printing.h"
 #include "core/formats/mlir/MlirFormat.h"
 #include "core/problem/Names.h"
 #include "core/problem/ProblemText.h"
@@ -67,7 +68,7 @@ ExitCode emit(const CompileRequest &request, const Problem &problem, BuiltinSubj
     // The IR from before the failure is what explains it.
     if (output)
       write(request, *output);
-    fmt::print(stderr, "{}: {}\n", toString(failure->verdict), failure->message);
+    printLine(stderr, "{}: {}", toString(failure->verdict), failure->message);
     return isFinding(failure->verdict) ? ExitCode::Findings : ExitCode::NotChecked;
   }
   if (!request.afterPass.empty())
@@ -95,16 +96,16 @@ ExitCode compile(const CompileRequest &request, const RunOptions &options) {
   if (request.emit == "mlir" && request.afterPass.empty())
     return write(request, writeMlir(problem));
 
-  std::string reasons;
+  std::vector<std::string> reasons;
   for (const Request &kernel : requestsFor(scope, input)) {
     BuiltinSubject subject(kernel);
     const auto config = subject.configure(problem);
     if (std::holds_alternative<std::string>(config))
       return emit(request, problem, subject);
-    reasons +=
-        fmt::format("{} declined: {}\n", kernel.path, std::get<CheckerEvent>(config).message);
+    reasons.push_back(kernel.path + " declined: " + std::get<CheckerEvent>(config).message);
   }
-  fmt::print(stderr, "{}", reasons);
+  for (const std::string &reason : reasons)
+    printLine(stderr, "{}", reason);
   return ExitCode::NotChecked;
 }
 

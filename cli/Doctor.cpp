@@ -1,5 +1,6 @@
 // What works on this machine, and how to mend the rest.
 #include "cli/Commands.h"
+#include "cli/common/Printing.h"
 #include "core/problem/Errors.h"
 #include "core/target/VulkanLimits.h"
 #include "fuzz/external/IreeTools.h"
@@ -77,17 +78,18 @@ ExitCode doctor(const std::string &ireeBin, bool json) {
       {"command", true, "any program, with --command"}};
   for (const Part &part : parts) {
     if (json) {
-      fmt::print("{}\n", toJsonText({{"kind", "part"},
-                                     {"version", recordVersion},
-                                     {"name", part.name},
-                                     {"works", part.works},
-                                     {"description", part.description},
-                                     {"details", part.details}}));
+      printJson({{"kind", "part"},
+                 {"version", recordVersion},
+                 {"name", part.name},
+                 {"works", part.works},
+                 {"description", part.description},
+                 {"details", part.details}});
       continue;
     }
-    fmt::print("{:<14} {:<8} {}\n", part.name, part.works ? "works" : "missing", part.description);
+    printLine(stdout, "{:<14} {:<8} {}", part.name, part.works ? "works" : "missing",
+              part.description);
     for (const std::string &detail : part.details)
-      fmt::print("{:<23} {}\n", "", detail);
+      printLine(stdout, "{:<23} {}", "", detail);
   }
   return ExitCode::Clean;
 }

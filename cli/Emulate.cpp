@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "cli/Spawn.h"
+#include "cli/common/Printing.h"
 #include "core/problem/Errors.h"
 #include "core/target/Target.h"
 #include "devices/standin/Journal.h"
@@ -25,12 +26,12 @@ ExitCode emulate(const std::string &target, const std::vector<std::string> &comm
 
   const auto journal = standin::Journal::read(file);
   for (const CheckerEvent &event : journal.events)
-    fmt::print(stderr, "{}", standin::describe(event));
+    standin::printEvent(event);
   for (const std::string &note : journal.notes)
-    fmt::print(stderr, "tilecheck: note: {}\n", note);
-  fmt::print(
-      stderr, "tilecheck: {} ran {} kernel{} on the emulator for {}, and ended with exit code {}\n",
-      command[0], journal.launchesBegun, journal.launchesBegun == 1 ? "" : "s", target, code);
+    printLine(stderr, "tilecheck: note: {}", note);
+  printLine(stderr,
+            "tilecheck: {} ran {} kernel{} on the emulator for {}, and ended with exit code {}",
+            command[0], journal.launchesBegun, journal.launchesBegun == 1 ? "" : "s", target, code);
   if (std::ranges::any_of(journal.events, isFinding, &CheckerEvent::verdict))
     return ExitCode::Findings;
   return code == 0 && journal.launchesEnded > 0 && journal.events.empty() &&

@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "cli/Inputs.h"
+#include "cli/common/Printing.h"
 #include "core/config/ConfigText.h"
 #include "core/config/Paths.h"
 #include "core/problem/ProblemText.h"
@@ -40,7 +41,7 @@ void addFields(Json &json, const Config &config) {
     json["tuning"][std::string(choice.name)] = choice.get(config.tuning);
 }
 
-void printJson(const SourcedProblem &input, const std::string &target, const Choices &choices) {
+void printAsJson(const SourcedProblem &input, const std::string &target, const Choices &choices) {
   Json json{
       {"kind", "config"},       {"version", recordVersion}, {"problem", toString(input.problem)},
       {"source", input.source}, {"target", target},         {"path", nullptr}};
@@ -50,17 +51,17 @@ void printJson(const SourcedProblem &input, const std::string &target, const Cho
   for (const auto &[path, choice] : choices)
     if (const auto *decline = std::get_if<Decline>(&choice))
       json["declined"][path] = decline->reason;
-  fmt::print("{}\n", toJsonText(json));
+  printJson(json);
 }
 
-void printText(const SourcedProblem &input, const std::string &target, const Choices &choices) {
-  fmt::print("{} on {}\n", toString(input.problem), target);
+void printAsText(const SourcedProblem &input, const std::string &target, const Choices &choices) {
+  printLine(stdout, "{} on {}", toString(input.problem), target);
   for (const auto &[path, choice] : choices) {
     if (const auto *config = std::get_if<Config>(&choice))
-      fmt::print("  {:<9} {}\n", config == chosenOf(choices) ? "chosen" : "applies",
-                 toString(*config));
+      printLine(stdout, "  {:<9} {}", config == chosenOf(choices) ? "chosen" : "applies",
+                toString(*config));
     else
-      fmt::print("  {:<9} {}: {}\n", "declined", path, std::get<Decline>(choice).reason);
+      printLine(stdout, "  {:<9} {}: {}", "declined", path, std::get<Decline>(choice).reason);
   }
 }
 
@@ -78,7 +79,7 @@ ExitCode explain(const std::string &input, const RunOptions &options) {
           choices.emplace_back(request.path, chooseConfig(each.problem, targetOf(request),
                                                           pathNamed(request.path),
                                                           optionsFrom(request.settings)));
-      (options.json ? printJson : printText)(each, target, choices);
+      (options.json ? printAsJson : printAsText)(each, target, choices);
       code = chosenOf(choices) ? code : ExitCode::NotChecked;
     }
   }

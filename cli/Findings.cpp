@@ -24,41 +24,38 @@ void mark(Store &store, const FindingsRequest &request) {
   store.decide(request.mark, decision);
 }
 
-void printLine(const char *label, const std::string &text) {
-  if (!text.empty())
-    fmt::print("  {:<8} {}\n", label, text);
-}
-
 } // namespace
 
 void printFinding(const TrackedFinding &tracked, bool json) {
   if (json) {
-    fmt::print("{}\n", toJsonText(tracked));
+    printJson(tracked);
     return;
   }
   const Finding &finding = tracked.finding;
   const Request &request = finding.shrunk.request;
   const char *caveat = finding.reproduced ? " (not fully shrunk)" : " (it did not fail again)";
-  fmt::print("finding {} on {} {}{}: {}, {} kernel{}\n", finding.id, request.target, request.path,
-             finding.minimal ? "" : caveat, toString(tracked.status()), tracked.hits(),
-             tracked.hits() == 1 ? "" : "s");
-  printLine("problem:", request.problem);
+  printLine(stdout, "finding {} on {} {}{}: {}, {} kernel{}", finding.id, request.target,
+            request.path, finding.minimal ? "" : caveat, toString(tracked.status()), tracked.hits(),
+            tracked.hits() == 1 ? "" : "s");
+  printField("problem:", request.problem);
   printDetails(finding.shrunk);
-  printLine("matters:", finding.whatMatters());
+  printField("matters:", finding.whatMatters());
   for (const ResultRecord &each :
        std::span(finding.neighbours)
            .first(std::min(finding.neighbours.size(), mostNeighboursShown))) {
     std::string line = each.request.problem;
     for (const std::string &setting : request.settings)
       line += std::ranges::count(each.request.settings, setting) ? "" : " without " + setting;
-    printLine("passes:", line);
+    printField("passes:", line);
   }
-  printLine("also on:", placesOf(finding.elsewhere, isFinding));
-  printLine("not on:",
-            placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }));
-  printLine("issue:", tracked.decision.issue);
-  printLine("same as:", tracked.decision.duplicateOf);
-  printLine("replay:", finding.replay);
+  printField("also on:", placesOf(finding.elsewhere, isFinding));
+  printField("not on:",
+             placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }));
+  printField("issue:", tracked.decision.issue);
+  printField("same as:", tracked.decision.duplicateOf);
+  if (tracked.decision.duplicateOf.empty())
+    printField("like:", finding.resembles);
+  printField("replay:", finding.replay);
 }
 
 ExitCode findings(const FindingsRequest &request, bool json) {
@@ -72,9 +69,9 @@ ExitCode findings(const FindingsRequest &request, bool json) {
     if (request.mark.empty() || tracked.finding.id == request.mark)
       printFinding(tracked, json);
   using enum Status;
-  fmt::print(stderr, "{} new, {} regressed, {} known, {} duplicate, {} fixed\n", history.count(New),
-             history.count(Regressed), history.count(Known), history.count(Duplicate),
-             history.count(Fixed));
+  printLine(stderr, "{} new, {} regressed, {} known, {} duplicate, {} fixed", history.count(New),
+            history.count(Regressed), history.count(Known), history.count(Duplicate),
+            history.count(Fixed));
   return ExitCode::Clean;
 }
 

@@ -1,4 +1,5 @@
 #include "cli/Run.h"
+#include "cli/common/Printing.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -22,12 +23,16 @@ void stopAtInterrupt() {
 
 } // namespace
 
-ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options) {
+ExitCode fuzz(CampaignPlan plan, RunChoices choices, RunOptions options) {
+  // Mutants are written anew for every subject.
+  options.leftOut.omissions.strippedFunctions = 0;
+  choices.allowsUnjudged = options.allowsUnjudged;
+  choices.omissions = options.leftOut.omissions;
   auto announce = [&] {
     options.scope.common.seed = plan.seed;
-    fmt::print(stderr, "campaign against {} with --seed {} on {}; results go to {}\n",
-               options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "),
-               options.out);
+    printLine(stderr, "campaign against {} with --seed {} on {}; results go to {}",
+              options.scope.common.subject, plan.seed, fmt::join(options.scope.targets, ", "),
+              options.out);
   };
   if (!options.emit.empty()) {
     announce();
@@ -39,7 +44,7 @@ ExitCode fuzz(CampaignPlan plan, const RunChoices &choices, RunOptions options) 
   const Run run = openCampaignRun(store, options.scope, plan, choices, options.limits.seconds);
   announce();
   if (store.runs().size() == runsBefore)
-    fmt::print(stderr, "resuming run {} at case {}\n", run.number, plan.ownCaseFrom(run.nextCase));
+    printLine(stderr, "resuming run {} at case {}", run.number, plan.ownCaseFrom(run.nextCase));
   stopAtInterrupt();
   return runCampaign(store, run, plan, options);
 }

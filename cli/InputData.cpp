@@ -3,6 +3,7 @@
 #include "core/formats/npy/Npy.h"
 #include "core/problem/Errors.h"
 #include "core/problem/RunTimeSizes.h"
+#include "core/support/Terminal.h"
 #include "fuzz/running/GivenData.h"
 #include "reports/Files.h"
 
@@ -82,7 +83,7 @@ std::vector<SourcedProblem> withData(const std::vector<SourcedProblem> &problems
   if (!anyFits)
     throw InputError(misfits.front());
   for (const std::string &misfit : misfits)
-    fmt::print(stderr, "{}\n", misfit);
+    printLine(stderr, "{}", misfit);
   return all;
 }
 

@@ -12,6 +12,7 @@
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
 #include "core/result/ResultRecord.h"
+#include "core/support/Terminal.h"
 #include "fuzz/external/IreeLowering.h"
 #include "reports/Files.h"
 #include "reports/Hash.h"
@@ -29,7 +30,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double secondsForIree = 120;
-constexpr size_t mostSkipsRepeated = 3;
+constexpr size_t mostLinesRepeated = 3;
 
 /// Without prose, hidden files, and what tilecheck itself has written.
 std::set<fs::path> filesIn(const fs::path &folder) {
@@ -67,6 +68,9 @@ public:
   int64_t entries = 0, skipped = 0;
   /// Each is a place and a cause.
   std::vector<std::string> skips;
+  int64_t skippedLayers = 0;
+  /// The places of functions that the subject gets without what they have for IREE.
+  std::set<std::string> stripped;
   bool hasUsedIree = false;
 
 private:
@@ -81,22 +85,23 @@ private:
       problems.push_back(std::move(each));
   }
 
-  void skip(std::string placeAndCause, int64_t count = 1) {
-    fmt::print(stderr, "skipped {}\n", placeAndCause);
+  void skip(std::string placeAndCause, int64_t count = 1, Skipped what = Skipped::Layer) {
+    printLine(stderr, "skipped {}", placeAndCause);
     if (options.json)
-      fmt::print("{}\n", toJsonText({{"kind", "skipped"},
-                                     {"version", recordVersion},
-                                     {"reason", placeAndCause},
-                                     {"count", count}}));
+      fmt::print("{}\n", terminalSafeJson(toJsonText({{"kind", "skipped"},
+                                                      {"version", recordVersion},
+                                                      {"reason", placeAndCause},
+                                                      {"count", count}})));
     skips.push_back(std::move(placeAndCause));
     skipped += count;
+    skippedLayers += what == Skipped::Layer ? count : 0;
   }
 
   void add(const Reading &reading) {
-    for (const auto &[cause, place, count] : reading.skipped)
+    for (const auto &[cause, place, count, what] : reading.skipped)
       skip(fmt::format("{}{}: {}", toString(place).empty() ? "the entry" : toString(place),
                        count > 1 ? fmt::format(" and {} more", count - 1) : "", cause),
-           count);
+           count, what);
     for (const ReadProblem &each : reading.problems)
       add({each.problem, toString(each.place)}, each.count);
   }
@@ -123,8 +128,13 @@ private:
     for (MlirProblem &each : readMlir(text, file, reading)) {
       SourcedProblem sourced{each.problem,
                              toString(Place{file, each.line, each.function}),
-                             {"", each.function, each.arguments},
+                             {"", each.function, each.arguments, each.assumesFinite},
                              options.keepsFunctions ? each.text : nullptr};
+      sourced.fileName = file.empty() ? text : file;
+      if (!sourced.file && (each.hasIreeConfig || (each.hasIreeOps && !options.keepsFunctions))) {
+        stripped.insert(sourced.source);
+        sourced.source += " (without IREE's configs and dialects)";
+      }
       if (options.keepsFunctions && !each.text)
         sourced.source += " (written anew, since it cannot be called as it stands)";
       if (sourced.file || !options.dataFiles.empty())
@@ -176,7 +186,7 @@ private:
   }
 
   /// Gives the cause if it shows no format.
-  std::optional<std::string> readIfKnown(const std::string &file) {
+  std::optional<SkippedEntry> readIfKnown(const std::string &file) {
     std::optional<Format> format = options.format ? options.format : formatOfEnding(file);
     if (format == Format::Onnx) {
       add(readOnnxFile(file, {options.batch}));
@@ -184,18 +194,22 @@ private:
     }
     const std::string text = readFile(file);
     format = format ? format : formatOfText(text);
+    if (!format && (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")))
+      return SkippedEntry{.cause = "the file is UTF-16; save it as UTF-8", .what = Skipped::Layer};
     if (!format)
-      return text.find('\0') == std::string::npos
-                 ? "neither its ending nor its text shows a format; --format names one"
-                 : "the file is UTF-16 or binary; save text as UTF-8, and read a model with "
-                   "--format onnx";
+      return SkippedEntry{
+          .cause = text.find('\0') == std::string::npos
+                       ? "neither its ending nor its text shows a format; --format names one"
+                       : "the file is UTF-16 or binary; save text as UTF-8, and read a model with "
+                         "--format onnx",
+          .what = Skipped::Other};
     readText(*format, text, file);
     return std::nullopt;
   }
 
   void readNamedFile(const std::string &file) {
-    if (const std::optional<std::string> cause = readIfKnown(file))
-      throw InputError(fmt::format("{}: {}", file, *cause));
+    if (const std::optional<SkippedEntry> unread = readIfKnown(file))
+      throw InputError(fmt::format("{}: {}", file, unread->cause));
   }
 
   void readFolder(const fs::path &folder) {
@@ -203,8 +217,8 @@ private:
     for (const fs::path &file : filesIn(folder))
       if (!formatOfEnding(file.string()) && std::cmp_greater(fs::file_size(file), maxTextBytes))
         unread.skip("the file is past the limit of 64 MiB", {file});
-      else if (const std::optional<std::string> cause = readIfKnown(file))
-        unread.skip(*cause, {file});
+      else if (const std::optional<SkippedEntry> entry = readIfKnown(file))
+        unread.skip(entry->cause, {file}, entry->what);
     add(std::move(unread).finish());
   }
 
@@ -212,24 +226,53 @@ private:
   std::set<std::string> seen;
 };
 
+/// A heading, and the first few of its lines.
+void addList(LeftOut &leftOut, const std::string &heading, const std::vector<std::string> &lines) {
+  if (lines.empty())
+    return;
+  leftOut.lines.push_back(heading);
+  for (const std::string &line : std::span(lines).first(std::min(lines.size(), mostLinesRepeated)))
+    leftOut.lines.push_back("  " + line);
+  if (lines.size() > mostLinesRepeated)
+    leftOut.lines.push_back(fmt::format("  and {} more", lines.size() - mostLinesRepeated));
+}
+
 } // namespace
 
+void LeftOut::addDeclined(const DeclinedProblems &declined) {
+  const std::vector<std::string> problems = declined.describe();
+  omissions.declinedProblems = std::ssize(problems);
+  addList(*this, "no path took " + counted(std::ssize(problems), "problem") + ":", problems);
+}
+
+void LeftOut::print() const {
+  for (const std::string &line : lines)
+    printLine(stderr, "{}", line);
+}
+
 std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
-                                       const InputOptions &options, std::string *summary) {
+                                       const InputOptions &options, LeftOut *leftOut) {
   Inputs read(options);
   for (const std::string &input : inputs)
     read.read(input);
-  if (const size_t shown = std::min(read.skips.size(), mostSkipsRepeated); summary && shown > 0)
-    *summary += fmt::format(
-        "{}{} skipped in the input, and not checked:\n  {}{}", summary->empty() ? "" : "\n",
-        read.skipped, fmt::join(std::span(read.skips).first(shown), "\n  "),
-        shown < read.skips.size() ? "\n  and the rest, as listed before the results" : "");
+  if (leftOut) {
+    leftOut->omissions = {read.skippedLayers, std::ssize(read.stripped)};
+    addList(*leftOut, fmt::format("{} skipped in the input, and not checked:", read.skipped),
+            read.skips);
+    addList(
+        *leftOut,
+        options.keepsFunctions
+            ? "these cannot be called as they stand, and were written anew without IREE's configs:"
+            : "these are written for IREE, and the built-in compiler knows only what they compute; "
+              "--subject iree tests them:",
+        {read.stripped.begin(), read.stripped.end()});
+  }
   if (options.ireeMustRead && !read.hasUsedIree)
     throw InputError("--iree-bin goes with --subject iree, or with files that only IREE reads");
   if (!options.dataFiles.empty())
     return withData(read.problems, options.dataFiles);
   if (read.entries > std::ssize(read.problems))
-    fmt::print(stderr, "{} entries are {} distinct problems\n", read.entries, read.problems.size());
+    printLine(stderr, "{} entries are {} distinct problems", read.entries, read.problems.size());
   return std::move(read.problems);
 }
 

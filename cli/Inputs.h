@@ -3,6 +3,8 @@
 
 #include "core/formats/text/Format.h"
 #include "fuzz/Campaign.h"
+#include "fuzz/DeclinedProblems.h"
+#include "reports/Completeness.h"
 
 namespace tilecheck::cli {
 
@@ -22,11 +24,21 @@ struct InputOptions {
   bool json = false;
 };
 
-/// Never empty, and none comes twice. Standard error is told what was skipped, and why. Throws
-/// InputError. If anything was skipped, `summary` gains a line that says so again, for a run's end.
+/// What a run does not check, which its summary must say.
+struct LeftOut {
+  Omissions omissions;
+  std::vector<std::string> lines;
+
+  void addDeclined(const DeclinedProblems &declined);
+  /// On standard error.
+  void print() const;
+};
+
+/// Never empty, and none comes twice. Standard error is told what was skipped, and why; and so is
+/// `leftOut`, for a run's end. Throws InputError.
 std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
                                        const InputOptions &options = {},
-                                       std::string *summary = nullptr);
+                                       LeftOut *leftOut = nullptr);
 
 /// Without the further run-time sizes of an MLIR function, which all have one kernel.
 std::vector<SourcedProblem> oncePerFunction(std::vector<SourcedProblem> problems);

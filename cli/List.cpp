@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "cli/common/Printing.h"
 #include "core/config/Paths.h"
 #include "fuzz/faults/Fault.h"
 #include "fuzz/running/Gpus.h"
@@ -36,12 +37,12 @@ std::map<std::string_view, std::string> ownersOfIntrinsics() {
 ExitCode list(const std::string &what, const std::string &subject, bool json) {
   auto print = [&](std::string_view kind, std::string_view name, std::string_view description) {
     if (json)
-      fmt::print("{}\n", toJsonText({{"kind", kind},
-                                     {"version", recordVersion},
-                                     {"name", name},
-                                     {"description", description}}));
+      printJson({{"kind", kind},
+                 {"version", recordVersion},
+                 {"name", name},
+                 {"description", description}});
     else
-      fmt::print("{:<24} {}\n", name, description);
+      printLine(stdout, "{:<24} {}", name, description);
   };
   if (what == "targets")
     for (const Target &target : targets())

@@ -1,6 +1,6 @@
 #include "cli/Progress.h"
 
-#include <fmt/core.h>
+#include "core/support/Terminal.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -30,7 +30,7 @@ void Progress::update(double fraction, std::string_view status) {
     return;
   sinceShown = {};
   fraction = std::clamp(fraction, 0.0, 1.0);
-  const std::string line = fmt::format("{:3.0f}% {}", 100 * fraction, status);
+  const std::string line = terminalSafe(fmt::format("{:3.0f}% {}", 100 * fraction, status));
   if (!onTerminal) {
     fmt::print(stderr, "{}\n", line);
     return;

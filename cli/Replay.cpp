@@ -58,12 +58,12 @@ ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
       std::ranges::any_of(kernel.data, [](const GivenInput &each) { return !each.file.empty(); }))
     throw InputError("--save-to: this kernel was checked with --input, and a suite holds no data");
   if (!request.suite.empty())
-    fmt::print(stderr, "saved in {}\n", saveRegression(request.id, kernel, request.suite).string());
+    printLine(stderr, "saved in {}", saveRegression(request.id, kernel, request.suite).string());
   const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
   printResult(record, options.json);
-  Tally tally;
-  tally.add(record);
-  return exitCodeFor(tally);
+  Completeness done;
+  done.add(record);
+  return concludeRun(done, done.failures() > 0);
 }
 
 } // namespace tilecheck::cli

@@ -1,5 +1,6 @@
 // What a folder holds, as pages or as JSON.
 #include "cli/Commands.h"
+#include "cli/common/Printing.h"
 #include "core/problem/Errors.h"
 #include "reports/Files.h"
 #include "reports/pages/Pages.h"
@@ -17,7 +18,7 @@ ExitCode report(const std::string &folder) {
         std::pair("junit.xml", junitReport(history)),
         std::pair("summary.md", markdownReport(history))}) {
     writeFile(root / name, text, WriteMode::Atomically);
-    fmt::print(stderr, "wrote {}\n", (root / name).string());
+    printLine(stderr, "wrote {}", (root / name).string());
   }
   return ExitCode::Clean;
 }
@@ -30,7 +31,7 @@ ExitCode results(const std::string &folder, int64_t run) {
   for (const Run &each : runs)
     if (run == 0 || each.number == run)
       store.forEachResult(each.number, [](Slot, const std::string &json, const std::string &) {
-        fmt::print("{}\n", json);
+        fmt::print("{}\n", terminalSafeJson(json));
       });
   return ExitCode::Clean;
 }

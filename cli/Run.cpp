@@ -3,7 +3,9 @@
 #include "cli/Progress.h"
 #include "cli/common/Printing.h"
 #include "fuzz/Cells.h"
+#include "fuzz/CheckKernel.h"
 #include "fuzz/OpenRun.h"
+#include "fuzz/triage/Grouping.h"
 #include "fuzz/triage/Triage.h"
 #include "reports/Shell.h"
 
@@ -19,39 +21,32 @@ public:
   /// `campaign` is null for problems that were named.
   Runner(Store *campaign, Run run, const RunOptions &options)
       : options(options), isCampaign(campaign != nullptr), store(campaign), run(std::move(run)),
-        folder(options.out), triage(folder, options.limits, options.shrinkSteps) {
+        folder(options.out), triage(folder, checkerInWorker(options.limits), options.shrinkSteps) {
     if (!isCampaign && options.hasOut)
       openOwnStore();
   }
 
   /// Those of this subject, unless an earlier sitting of the run has replayed them.
   void replayKnownFindings() {
-    for (const TrackedFinding &tracked : readHistory(*store).findings) {
-      const Finding &finding = tracked.finding;
-      if (finding.shrunk.request.subject != run.subject || tracked.statusIn(run.number))
-        continue;
-      progress.update(0, "replaying " + finding.id);
-      if (const std::optional<bool> fails = triage.stillFails(finding, options.scope.common))
-        store->addSighting(finding.id, {run.number, *fails});
-      else
-        say(fmt::format("{} could not be replayed, and stays as it was", finding.id));
-    }
-    const History history = readHistory(*store);
-    for (const Finding &finding : store->findings()) {
-      const TrackedFinding &tracked = history.finding(finding.id);
-      const auto sighting = std::ranges::find(tracked.sightings, run.number, &Sighting::run);
-      const bool isSeen = sighting != tracked.sightings.end();
-      triage.remember({finding, !(isSeen ? *sighting : tracked.sightings.back()).fails,
-                       isSeen ? sighting->hits : 0});
-      if (isSeen && sighting->fails)
-        show(tracked);
-      else if (isSeen && sighting != tracked.sightings.begin() && sighting[-1].fails)
-        say(fmt::format("{} is fixed", finding.id));
-    }
     // An earlier run may have been killed between storing a failure and looking into it.
+    rememberFindings();
     for (const Run &each : store->runs())
-      if (each.subject == run.subject)
+      if (each.subject == run.subject && each.number != run.number)
         triageFailures(each.number);
+    int64_t ordinal = 0;
+    const History before = readHistory(*store);
+    for (const Finding &finding : store->findings())
+      replay(before.finding(finding.id), {replayCase, ordinal++});
+    rememberFindings();
+    for (const TrackedFinding &tracked : readHistory(*store).findings) {
+      const auto sighting = std::ranges::find(tracked.sightings, run.number, &Sighting::run);
+      if (sighting != tracked.sightings.end() && sighting->fails)
+        show(tracked);
+      else if (sighting != tracked.sightings.end() && sighting != tracked.sightings.begin() &&
+               sighting[-1].fails)
+        say(fmt::format("{} is fixed", tracked.finding.id));
+    }
+    triageFailures(run.number);
   }
 
   void check(const Cases &cases) {
@@ -65,62 +60,99 @@ public:
       return request;
     };
     int64_t ordinal = 0;
-    checkInOrder(checkKernel, options.jobs, options.limits, next, [&](const CheckOutcome &outcome) {
+    checkInOrder(checkKernel, options.jobs, options.limits, next, [&](const CheckResult &result) {
       const auto [number, isLast] = positions.front();
       positions.pop_front();
-      unsaved.emplace_back(Slot{number, ordinal}, outcome.record);
+      unsaved.emplace_back(Slot{number, ordinal}, result.record);
       ordinal = isLast ? 0 : ordinal + 1;
-      count(outcome.record);
+      count(result.record);
       run.nextCase = number + 1;
       run.seconds = secondsBefore + watch.seconds();
       fraction = cases.progress();
       if (!isCampaign)
-        show(outcome.record);
-      if (!store && isFinding(outcome.record.verdict))
+        show(result.record);
+      if (!store && isFinding(result.record.outcome.verdict))
         openOwnStore();
       if (store && (isLast || !isCampaign))
         save();
-      progress.update(fraction, fmt::format("{}; {:.1f} kernels/s", tally.toString(),
-                                            static_cast<double>(tally.judged()) / watch.seconds()));
+      progress.update(fraction, fmt::format("{}; {:.1f} kernels/s", done.tally(),
+                                            static_cast<double>(done.judged()) / watch.seconds()));
     });
   }
 
   ExitCode finish(int64_t shard) {
     progress.hide();
+    LeftOut leftOut = options.leftOut;
+    leftOut.addDeclined(declined);
+    done.omissions = run.omissions = leftOut.omissions;
     run.finishedShards = {shard};
     if (store)
       store->updateRun(run);
     if (isCampaign)
       reportCoverage();
-    const bool isUnwatched =
-        !anyWatched && tally.judged() > 0 && !options.scope.common.command.empty();
-    fmt::print(stderr, "{} kernel{} of {} judged{} in {:.1f} s: {}; {} finding{}{}\n",
-               tally.judged(), tally.judged() == 1 ? "" : "s", subjectName(),
-               isUnwatched ? " by their outputs alone" : tally.devices(), watch.seconds(),
-               tally.toString(), shown.size(), shown.size() == 1 ? "" : "s",
-               shown.empty() ? "" : " in " + folder.path().string());
-    if (!options.caveat.empty())
-      say(options.caveat);
-    if (tally.count(Verdict::Declined) == results && firstDecline)
-      say(fmt::format("nothing was checked; {} declined on {}: {}", firstDecline->request.path,
-                      firstDecline->request.target, firstDecline->reason));
-    return isCampaign ? judgeWholeRun() : exitCodeFor(tally);
+    say(fmt::format("{} of {} judged{} in {:.1f} s: {}; {}{}", counted(done.judged(), "kernel"),
+                    subjectName(), done.devices(), watch.seconds(), done.tally(),
+                    counted(std::ssize(shown), "finding"),
+                    shown.empty() ? "" : " in " + folder.path().string()));
+    leftOut.print();
+    return isCampaign ? concludeCampaign() : concludeRun(done, done.failures() > 0);
   }
 
 private:
   void openOwnStore() {
     store = &own.emplace(folder, Store::Opening::OrNew);
     run = describeRun("check", options.scope, options.limits.seconds);
+    run.allowsUnjudged = options.allowsUnjudged;
     store->addRun(run);
+    rememberFindings();
+  }
+
+  /// A check takes no notice of the findings that only other checks have made, and replaces them.
+  void rememberFindings() {
+    const History history = readHistory(*store);
+    auto isOfCampaign = [&](const Sighting &sighting) {
+      return sighting.run < 1 || history.runs.at(sighting.run - 1).run.isCampaign();
+    };
+    std::deque<Triage::Known> known;
+    for (const Finding &finding : store->findings()) {
+      const std::vector<Sighting> &sightings = history.finding(finding.id).sightings;
+      const auto own = std::ranges::find(sightings, run.number, &Sighting::run);
+      const bool isSeen = own != sightings.end();
+      if (isCampaign || std::ranges::any_of(sightings, isOfCampaign))
+        known.push_back(
+            {finding, !(isSeen ? *own : sightings.back()).fails, isSeen ? own->hits : 0});
+    }
+    triage.remember(std::move(known));
+  }
+
+  /// A kernel that now fails in another way is stored in `slot`, as any other failure is.
+  void replay(const TrackedFinding &tracked, Slot slot) {
+    const Finding &finding = tracked.finding;
+    if (finding.shrunk.request.subject != run.subject || tracked.statusIn(run.number))
+      return;
+    progress.update(0, "replaying " + finding.id);
+    const Triage::Replay replayed = triage.replay(finding, options.scope.common);
+    store->write([&] {
+      // News that nobody has been told is told now, even if it cannot be confirmed.
+      if (replayed.fails || tracked.isUnreported)
+        store->addSighting(finding.id, {run.number, replayed.fails.value_or(true)});
+      if (replayed.otherFailure)
+        store->addResult(run.number, slot, *replayed.otherFailure);
+    });
+    if (replayed.otherFailure) {
+      say(fmt::format("the kernel of {} fails in another way too", finding.id));
+      if (options.json)
+        show(*replayed.otherFailure);
+    } else if (!replayed.fails) {
+      say(fmt::format("{} could not be replayed, and stays as it was", finding.id));
+    }
   }
 
   void count(const ResultRecord &record) {
-    ++results;
-    anyWatched |= record.waveInstructions > 0;
     version = record.subjectVersion.empty() ? version : record.subjectVersion;
-    tally.add(record);
-    if (record.verdict == Verdict::Declined)
-      firstDecline = firstDecline.value_or(record);
+    done.add(record);
+    if (!isCampaign)
+      declined.add(record);
   }
 
   void save() {
@@ -134,7 +166,7 @@ private:
       store->updateRun(run);
     });
     for (const auto &[slot, record] : std::exchange(unsaved, {}))
-      if (isCampaign && (options.json || record.verdict == Verdict::Unsupported))
+      if (isCampaign && (options.json || record.outcome.verdict == Verdict::Unsupported))
         show(record);
     triageFailures(run.number);
   }
@@ -144,24 +176,27 @@ private:
       const Finding *known = triage.recognise(failure->second);
       if (!known)
         progress.update(fraction, "shrinking a failure");
-      const Finding &finding = known ? *known : triage.investigate(failure->second);
+      const auto [finding, isNew] =
+          known ? Triage::Investigated{*known, false} : triage.investigate(failure->second);
       store->write([&] {
+        if (isNew && !store->sightings().contains(finding.id))
+          joinIfNews(*store, number, finding);
         if (!known)
           store->saveFinding(finding);
         store->assign(number, failure->first, finding.id);
       });
-      if (!shown.contains(finding.id))
+      if (number == run.number && !shown.contains(finding.id))
         show(readHistory(*store).finding(finding.id));
     }
   }
 
   void say(const std::string &line) {
     progress.hide();
-    fmt::print(stderr, "{}\n", line);
+    printLine(stderr, "{}", line);
   }
 
   void show(const ResultRecord &record) {
-    if (!options.json && record.verdict == Verdict::Declined)
+    if (!options.json && record.outcome.verdict == Verdict::Declined)
       return;
     progress.hide();
     printResult(record, options.json);
@@ -170,13 +205,14 @@ private:
 
   void show(const TrackedFinding &tracked) {
     shown.insert(tracked.finding.id);
-    hasNews |= needsAttention(tracked.status());
     progress.hide();
     if (options.json || !isCampaign || needsAttention(tracked.status()))
       printFinding(tracked, options.json);
     else
       say(fmt::format("{} is {}", tracked.finding.id,
-                      tracked.status() == Status::Known ? "known" : "a duplicate"));
+                      tracked.status() == Status::Known
+                          ? "known"
+                          : "a duplicate of " + tracked.decision.duplicateOf));
     std::fflush(stdout);
   }
 
@@ -204,18 +240,17 @@ private:
   }
 
   /// Earlier sittings count too.
-  ExitCode judgeWholeRun() {
+  ExitCode concludeCampaign() {
     using enum Status;
     const History history = readHistory(*store);
-    const CountedRun whole{run, store->countsOf(run.number)};
+    Completeness whole = store->completenessOf(run);
+    // The other shards are the concern of `merge`.
+    whole.shards = 1;
     auto count = [&](Status status) { return history.countIn(run.number, status); };
-    say(fmt::format("run {}: {}; {} new, {} regressed, {} known, {} fixed", run.number,
-                    whole.tally(), count(New), count(Regressed), count(Known) + count(Duplicate),
-                    count(Fixed)));
-    if (hasNews || count(New) + count(Regressed) > 0)
-      return ExitCode::Findings;
-    return whole.judged() == 0 || whole.count("harness_failed") > 0 ? ExitCode::NotChecked
-                                                                    : ExitCode::Clean;
+    say(fmt::format("run {}: {}; {} new, {} regressed, {} known, {} fixed{}", run.number,
+                    whole.tally(), count(New), count(Regressed), count(Known), count(Fixed),
+                    count(Duplicate) > 0 ? ", " + counted(count(Duplicate), "duplicate") : ""));
+    return concludeRun(whole, count(New) + count(Regressed) > 0);
   }
 
   const RunOptions &options;
@@ -227,16 +262,13 @@ private:
   Triage triage;
   std::vector<std::pair<Slot, ResultRecord>> unsaved;
   std::set<std::string> shown;
-  bool hasNews = false;
   Progress progress;
   double fraction = 0;
   Stopwatch watch;
   /// Of this sitting.
-  Tally tally;
+  Completeness done{.demand = options.allowsUnjudged ? Demand::Anything : Demand::Everything};
+  DeclinedProblems declined;
   std::string version = run.version;
-  bool anyWatched = false;
-  int64_t results = 0;
-  std::optional<ResultRecord> firstDecline;
 };
 
 } // namespace

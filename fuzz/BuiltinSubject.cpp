@@ -45,7 +45,7 @@ std::variant<std::string, CheckerEvent> BuiltinSubject::configure(const Problem 
 std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
                                                     const CompileHooks &hooks, StageTimes &times) {
   if (const auto violation = options.verify ? verifyConfig(problem, target, config) : std::nullopt)
-    return CheckerEvent{violation->verdict, violation->message};
+    return diagnosed(violation->verdict, violation->message);
   CompileOptions compileOptions{hooks};
   compileOptions.hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
     for (const Fault *fault : plantedFaults)
@@ -59,7 +59,7 @@ std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
   times.llvm = compilation.times.llvmSeconds;
   times.link = compilation.times.linkSeconds;
   if (const auto *failure = std::get_if<CompileFailure>(&compilation.outcome))
-    return CheckerEvent{failure->verdict, failure->message};
+    return diagnosed(failure->verdict, failure->message);
   compiled = std::get<Kernel>(std::move(compilation.outcome));
   for (const Fault *fault : plantedFaults)
     if (fault->rewriteKernel)

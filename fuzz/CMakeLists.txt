@@ -9,8 +9,9 @@ add_custom_target(commit BYPRODUCTS commit.inc
 tilecheck_library(fuzz
   SOURCES BuiltinSubject.cpp Campaign.cpp Cells.cpp CheckKernel.cpp Explorer.cpp Merge.cpp
     OpenRun.cpp Resources.cpp Scope.cpp Subject.cpp SubjectBuild.cpp
-    gate/Expectations.cpp gate/GateCases.cpp
-    triage/Conditions.cpp triage/Investigation.cpp triage/Tiles.cpp triage/Triage.cpp
+    gate/Changes.cpp gate/Expectations.cpp gate/Gate.cpp gate/GateCases.cpp
+    triage/Conditions.cpp triage/Grouping.cpp triage/Investigation.cpp triage/Tiles.cpp
+    triage/Triage.cpp
     external/Call.cpp external/CommandSubject.cpp external/IreeLowering.cpp external/IreeOutput.cpp
     external/IreePaths.cpp external/IreeSubject.cpp external/IreeTools.cpp external/ProgramKernel.cpp
     external/Sandbox.cpp external/SpirvTools.cpp external/StandIn.cpp

@@ -16,6 +16,8 @@ struct SourcedProblem {
   /// For the built-in compiler. The user's own come after, and so win.
   std::vector<std::string> settings;
   std::vector<GivenInput> data;
+  /// The name of `file`.
+  std::string fileName;
 };
 
 /// One for each target and path.

@@ -65,7 +65,7 @@ CellCounts emptyCells(const Scope &scope) {
 }
 
 void countCells(const ResultRecord &record, CellCounts &counts) {
-  if (record.verdict != Verdict::Pass && !isFinding(record.verdict))
+  if (record.outcome.verdict != Verdict::Pass && !isFinding(record.outcome.verdict))
     return;
   auto count = [&](std::string_view what) {
     ++counts[cellName(record.request.target, record.request.path, what)];

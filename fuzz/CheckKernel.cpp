@@ -11,70 +11,59 @@
 namespace tilecheck {
 namespace {
 
-/// Returns what stands in the way of a pass.
-std::optional<CheckerEvent> check(const CheckOptions &options, bool runs, CheckOutcome &outcome) {
-  ResultRecord &record = outcome.record;
-  const Problem problem = parseProblem(record.request.problem);
-  if (options.artifacts.areWanted())
-    options.artifacts.save("problem.mlir", mlirOf(record.request, problem));
-  const std::unique_ptr<Subject> subject = makeSubject(record.request, options.seconds);
-  const auto config = subject->configure(problem);
-  if (const auto *event = std::get_if<CheckerEvent>(&config))
-    return *event;
-  record.config = std::get<std::string>(config);
-
-  options.onStage(isExternal(record.request) ? Stage::Harness : Stage::Compiler, record);
-  std::optional<CheckerEvent> failure = subject->compile(problem, options.artifacts, outcome.times);
-  subject->describe(record);
-  options.onStage(Stage::Harness, record);
-  if (std::ranges::count(record.request.knownCode, record.code))
-    return CheckerEvent{Verdict::Declined, "an earlier path gave the same code"};
-  if (failure)
-    return failure;
-  if (!runs)
-    return CheckerEvent{Verdict::Unsupported, std::string(onlyCompiled)};
-  const auto loaded = subject->load(problem, options.artifacts, outcome.times);
-  if (const auto *event = std::get_if<CheckerEvent>(&loaded))
-    return *event;
-  return runTrials(problem, std::get<Runnable>(loaded), options, outcome);
-}
-
-CheckerEvent bundle(const std::string &file, const CheckOptions &options, CheckOutcome &outcome) {
-  ResultRecord &record = outcome.record;
-  const Problem problem = parseProblem(record.request.problem);
-  BuiltinSubject subject(record.request);
+/// Leaves the outcome `compiled`, or else what came between.
+void compile(Subject &subject, const Problem &problem, const CheckOptions &options,
+             CheckResult &result) {
+  ResultRecord &record = result.record;
   const auto config = subject.configure(problem);
-  if (const auto *event = std::get_if<CheckerEvent>(&config))
-    return *event;
+  if (const auto *event = std::get_if<CheckerEvent>(&config)) {
+    record.outcome = outcomeOf(*event, Stage::Configure);
+    return;
+  }
   record.config = std::get<std::string>(config);
-  options.onStage(Stage::Compiler, record);
-  if (std::optional<CheckerEvent> failure = subject.compile(problem, Artifacts(), outcome.times))
-    return *failure;
-  options.onStage(Stage::Harness, record);
-  writeFile(file, subject.bundle());
-  record.request.bundle = file;
-  return {Verdict::Unsupported, std::string(onlyCompiled)};
+  record.outcome.stage = Stage::Compile;
+  options.onSwitch(isExternal(record.request) ? Executing::Harness : Executing::Compiler, record);
+  std::optional<CheckerEvent> event = subject.compile(problem, options.artifacts, result.times);
+  subject.describe(record);
+  if (std::ranges::count(record.request.knownCode, record.code))
+    event = declined(Cause::SameCode, "the same code has been seen before");
+  record.outcome =
+      outcomeOf(event.value_or(CheckerEvent{Verdict::Compiled, "it was compiled, and has not run"}),
+                Stage::Compile);
+  options.onSwitch(Executing::Harness, record);
 }
 
 } // namespace
 
-CheckOutcome checkKernel(const Request &request, const CheckOptions &options) {
-  CheckOutcome outcome{{.request = request}};
-  outcome.conclude(check(options, /*runs=*/true, outcome));
-  return outcome;
+CheckResult checkKernel(const Request &request, const CheckOptions &options) {
+  CheckResult result{{.request = request}};
+  const Problem problem = parseProblem(request.problem);
+  if (options.artifacts.areWanted())
+    options.artifacts.save("problem.mlir", mlirOf(request, problem));
+  const std::unique_ptr<Subject> subject = makeSubject(request, options.seconds);
+  compile(*subject, problem, options, result);
+  if (result.record.outcome.verdict != Verdict::Compiled || request.compileOnly)
+    return result;
+  const auto loaded = subject->load(problem, options.artifacts, result.times);
+  if (const auto *event = std::get_if<CheckerEvent>(&loaded))
+    result.record.outcome =
+        outcomeOf(*event, isFinding(event->verdict) ? Stage::Compile : Stage::Run);
+  else
+    runTrials(problem, std::get<Runnable>(loaded), options, result);
+  return result;
 }
 
-CheckOutcome compileKernel(const Request &request, const CheckOptions &options) {
-  CheckOutcome outcome{{.request = request}};
-  outcome.conclude(check(options, /*runs=*/false, outcome));
-  return outcome;
-}
-
-CheckOutcome bundleKernel(const Request &request, const CheckOptions &options) {
-  CheckOutcome outcome{{.request = request}};
-  outcome.record.request.bundle.clear();
-  outcome.conclude(bundle(request.bundle, options, outcome));
-  return outcome;
+CheckResult bundleKernel(const Request &request, const CheckOptions &options) {
+  CheckResult result{{.request = request}};
+  ResultRecord &record = result.record;
+  record.request.bundle.clear();
+  BuiltinSubject subject(record.request);
+  compile(subject, parseProblem(request.problem), options, result);
+  if (record.outcome.verdict == Verdict::Compiled) {
+    writeFile(request.bundle, subject.bundle());
+    record.request.bundle = request.bundle;
+  }
+  return result;
 }
 
 } // namespace tilecheck

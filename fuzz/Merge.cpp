@@ -5,6 +5,7 @@
 #include "fuzz/Cells.h"
 #include "fuzz/OpenRun.h"
 #include "fuzz/triage/Conditions.h"
+#include "fuzz/triage/Grouping.h"
 #include "fuzz/triage/Investigation.h"
 #include "reports/Files.h"
 #include "reports/Hash.h"
@@ -42,6 +43,11 @@ public:
       part.number = join(part.run, part.source->steeringOf(part.run.number));
       parts.push_back(part);
     }
+    for (Store &source : sources)
+      if (const History history = readHistory(source); history.latestRun())
+        for (const Part &part : parts)
+          if (part.source == &source && part.run.number == history.latestRun()->run.number)
+            outcome.latestRuns.insert(part.number);
     addFindings(parts);
     for (const Part &part : parts)
       addResults(part);
@@ -59,7 +65,7 @@ public:
     int64_t run = 0;
     int64_t number = 0;
     int64_t slot = 0;
-    bool hasResults = false;
+    int64_t lastRun = 0;
     for (std::string line; std::getline(lines, line);) {
       const std::string place = fmt::format("{}:{}", file.string(), ++number);
       if (line.find_first_not_of(" \t\r") == std::string::npos)
@@ -84,24 +90,23 @@ public:
         if (store.addResult(run, {slot++, 0}, record))
           countCells(record, cells);
         store.addCoverage(run, cells);
-        hasResults = true;
+        lastRun = run;
       }
     }
-    if (!hasResults)
+    if (lastRun == 0)
       throw InputError(fmt::format("{}: it holds no results", file.string()));
+    outcome.latestRuns.insert(lastRun);
   }
 
   /// The kernels cannot be run here, so these are not shrunk.
   Merged finish() {
     for (int64_t run : outcome.runs)
       while (const auto failure = store.nextUntriaged(run)) {
-        Finding finding = investigate(failure->second, {});
-        finding.id = idFor(finding);
-        const Conditions met = namesOf(finding.conditions);
         const auto same = std::ranges::find_if(
-            findings, [&](const Finding &each) { return each.explains(finding.shrunk, met); });
+            findings, [&](const Finding &each) { return explains(each, failure->second); });
         store.assign(run, failure->first,
-                     same == findings.end() ? take(finding, nullptr) : same->id);
+                     same == findings.end() ? take(investigate(failure->second, {}), run, {})
+                                            : same->id);
       }
     return outcome;
   }
@@ -129,19 +134,27 @@ private:
     return run.number;
   }
 
-  /// Returns the id that it has here.
-  std::string take(Finding finding, const OutputFolder *files) {
+  /// Returns the id that it has here. `files` is its folder, if it has one.
+  std::string take(Finding finding, int64_t run, const fs::path &files) {
+    auto isTaken = [&](const std::string &id) {
+      return std::ranges::count(findings, id, &Finding::id) > 0;
+    };
     auto same = std::ranges::find(findings, finding.id, &Finding::id);
-    if (same == findings.end())
-      same = std::ranges::find_if(findings,
-                                  [&](const Finding &each) { return each.isSameBugAs(finding); });
+    if (same == findings.end() || !isSameFinding(*same, finding))
+      same = std::ranges::find_if(
+          findings, [&](const Finding &each) { return isSameFinding(each, finding); });
     if (same != findings.end()) {
-      same->absorb(finding);
+      absorb(*same, finding);
       store.saveFinding(*same);
       return same->id;
     }
-    finding.replay = store.folder().replayCommand(finding.id);
-    files ? copyFinding(finding, *files, store) : store.saveFinding(finding);
+    if (finding.id.empty() || isTaken(finding.id))
+      finding.id = idFor(finding, isTaken);
+    const auto like = std::ranges::find_if(
+        findings, [&](const Finding &each) { return resembles(each, finding); });
+    finding.resembles = like == findings.end() ? "" : like->id;
+    joinIfNews(store, run, finding);
+    copyFinding(finding, files, store);
     return findings.emplace_back(finding).id;
   }
 
@@ -161,7 +174,7 @@ private:
       const auto &[part, finding, fails] = what;
       const auto [name, isNew] = names.try_emplace({part->source, finding.id});
       if (isNew)
-        name->second = take(finding, &part->source->folder());
+        name->second = take(finding, part->number, part->source->folder().folderOf(finding.id));
       store.addSighting(name->second, {part->number, fails});
     }
   }

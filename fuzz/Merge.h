@@ -9,6 +9,9 @@ namespace tilecheck {
 struct Merged {
   /// The numbers of the runs that the sources hold.
   std::set<int64_t> runs;
+  /// The latest of each source. Shards bring their history along, and an old gap in that must not
+  /// fail every night.
+  std::set<int64_t> latestRuns;
   /// The places of results that were only partly written, and so left out.
   std::vector<std::string> cutLines;
 };

@@ -38,23 +38,30 @@ Json describeCases(const Scope &scope, const CampaignPlan &plan, const SubjectBu
           build.binaries};
 }
 
+/// A check between the starts of two shards must not make them two runs.
+int64_t campaignsIn(Store &store) { return std::ranges::count_if(store.runs(), &Run::isCampaign); }
+
 void takeFindings(Store &history, Store &store) {
   const auto own = store.sightings();
   for (const TrackedFinding &tracked : readHistory(history).findings)
     if (const std::string &id = tracked.finding.id; !own.contains(id)) {
-      copyFinding(tracked.finding, history.folder(), store);
-      store.addSighting(id, {.run = 0, .fails = tracked.sightings.back().fails});
+      copyFinding(tracked.finding, history.folder().folderOf(id), store);
+      if (tracked.isUnreported && tracked.status() == Status::New)
+        store.addSighting(id, {.run = unreportedElsewhere});
+      else
+        store.addSighting(id, {.run = reportedElsewhere,
+                               .fails = tracked.sightings.back().fails && !tracked.isUnreported});
       store.decide(id, tracked.decision);
     }
 }
 
 } // namespace
 
-void copyFinding(const Finding &finding, const OutputFolder &from, Store &to) {
+void copyFinding(const Finding &finding, const fs::path &from, Store &to) {
   const fs::path files = to.folder().folderOf(finding.id);
   fs::create_directories(files);
-  if (const fs::path source = from.folderOf(finding.id); fs::exists(source))
-    fs::copy(source, files, fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+  if (fs::exists(from))
+    fs::copy(from, files, fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   Finding copy = finding;
   copy.replay = to.folder().replayCommand(finding.id);
   to.saveFinding(copy);
@@ -86,7 +93,9 @@ Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const 
     plan.coverage = store.steeringOf(latest->number);
     plan.firstCase = latest->nextCase;
     plan.secondsSpent = latest->seconds;
-    return *latest;
+    Run run = *latest;
+    run.allowsUnjudged = choices.allowsUnjudged;
+    return run;
   }
   std::optional<Store> other;
   Store &history = choices.history.empty()
@@ -94,7 +103,7 @@ Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const 
                        : other.emplace(OutputFolder(choices.history), Store::Opening::Existing);
   plan.coverage = history.coverage();
   Run run{.uid = fmt::format("{:016x}", stableHash(toJsonText({cases, plan.seed, plan.coverage,
-                                                               history.runs().size()}))),
+                                                               campaignsIn(history)}))),
           .key = key,
           .started = currentTime(),
           .command = "fuzz",
@@ -102,7 +111,9 @@ Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const 
           .version = build.version,
           .commit = choices.commit.empty() ? build.commit : choices.commit,
           .seed = plan.seed,
-          .shards = plan.shards};
+          .shards = plan.shards,
+          .allowsUnjudged = choices.allowsUnjudged,
+          .omissions = choices.omissions};
   store.write([&] {
     if (other)
       takeFindings(*other, store);

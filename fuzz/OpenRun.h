@@ -13,6 +13,9 @@ struct RunChoices {
   std::string history;
   /// The subject's, if it cannot say itself.
   std::string commit;
+  bool allowsUnjudged = false;
+  /// Of the problems that the campaign is around.
+  Omissions omissions;
 };
 
 /// Sets the plan's seed, coverage and progress to those of the run.
@@ -22,7 +25,7 @@ Run openCampaignRun(Store &store, const Scope &scope, CampaignPlan &plan, const 
 /// For `check`. It is not in the store yet.
 Run describeRun(const std::string &command, const Scope &scope, double seconds);
 
-/// With the files of its kernel.
-void copyFinding(const Finding &finding, const OutputFolder &from, Store &to);
+/// With the files of its kernel, which are in the folder `from`.
+void copyFinding(const Finding &finding, const std::filesystem::path &from, Store &to);
 
 } // namespace tilecheck

@@ -80,8 +80,10 @@ std::vector<Request> Scope::requests() const {
 }
 
 void Scope::validate(double seconds) const {
-  for (const Request &request : requests())
+  const std::vector<Request> all = requests();
+  for (const Request &request : all)
     makeSubject(request, seconds);
+  makeSubject(all.front(), seconds)->checkUsage();
 }
 
 std::string completeScope(Scope &scope, Purpose purpose) {

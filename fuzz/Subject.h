@@ -15,6 +15,9 @@ namespace tilecheck {
 class Subject {
 public:
   virtual ~Subject() = default;
+  /// Once before a run: throws InputError for a mistake in the user's flags that every kernel
+  /// would meet, and that the compiler would be blamed for.
+  virtual void checkUsage() const {}
   /// Returns the config's text.
   virtual std::variant<std::string, CheckerEvent> configure(const Problem &problem) = 0;
   virtual std::optional<CheckerEvent> compile(const Problem &problem, const Artifacts &artifacts,

@@ -37,8 +37,14 @@ void writeFile(const std::filesystem::path &path, std::string_view contents, Wri
   }
   std::ofstream file(path, std::ios::binary |
                                (mode == WriteMode::Append ? std::ios::app : std::ios::trunc));
-  if (!(file << contents).flush())
-    throw HarnessError(fmt::format("{}: cannot write it: {}", path.string(), std::strerror(errno)));
+  if ((file << contents).flush())
+    return;
+  const int error = errno;
+  const std::string message =
+      fmt::format("{}: cannot write it: {}", path.string(), std::strerror(error));
+  if (isDiskFull(error))
+    throw DiskFullError(message);
+  throw HarnessError(message);
 }
 
 } // namespace tilecheck

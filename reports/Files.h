@@ -15,7 +15,10 @@ std::string readFile(const std::filesystem::path &path, int64_t maxBytes = maxTe
 /// `Atomically` leaves the old contents or the new, however the process ends.
 enum class WriteMode : uint8_t { Replace, Append, Atomically };
 
-/// Throws HarnessError.
+/// For a value of `errno`.
+inline bool isDiskFull(int error) { return error == ENOSPC || error == EDQUOT; }
+
+/// Throws HarnessError, or DiskFullError.
 void writeFile(const std::filesystem::path &path, std::string_view contents,
                WriteMode mode = WriteMode::Replace);
 

@@ -40,7 +40,14 @@ struct Finding {
   /// Those that the shrunk kernel meets, the most telling first.
   std::vector<Condition> conditions;
   Evidence evidence;
-  std::set<std::string> symptoms;
+  /// The names of the conditions that it needs, as they were first found. No later failure takes
+  /// one away, or the finding would grow until it hid other bugs.
+  std::vector<std::string> needs;
+  /// The independent failures of the kernels that it was investigated with. These never grow
+  /// either.
+  Failures failures;
+  /// The id of an earlier finding that may be the same bug, though that could not be shown.
+  std::string resembles;
   /// The kernels one step from the shrunk one that pass; and the same problem on other paths and
   /// targets.
   std::vector<ResultRecord> neighbours, elsewhere;
@@ -49,19 +56,9 @@ struct Finding {
   /// False if no neighbour was tried, so that nothing is known of what it needs.
   bool investigated = false;
 
-  std::vector<std::string> necessary() const;
   /// Such as "fails only with prefetch on, when k=33 is not a multiple of the step 32".
   std::string whatMatters() const;
-
-  /// Whether a failure that meets `met` is one more of these, with no need to shrink it.
-  bool explains(const ResultRecord &failure, const Conditions &met) const;
-  /// docs/triage.md gives the rules.
-  bool isSameBugAs(const Finding &other) const;
-  /// Takes in its symptoms and its evidence.
-  void absorb(const Finding &other);
 };
-
-std::string idFor(const Finding &finding);
 
 /// Such as "gfx942 mma, gfx950 mma": those of `records` with a verdict that `accepts`.
 std::string placesOf(const std::vector<ResultRecord> &records, bool (*accepts)(Verdict));

@@ -1,5 +1,7 @@
 #include "reports/Shell.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace tilecheck {
@@ -10,6 +12,13 @@ std::string shellQuoted(std::string_view word) {
   };
   if (!word.empty() && std::ranges::all_of(word, isSafe))
     return std::string(word);
+  // A terminal is never given such a character, and the command must still work when it is pasted.
+  if (std::ranges::any_of(word, [](unsigned char c) { return std::iscntrl(c); })) {
+    std::string escaped = "$'";
+    for (unsigned char c : word)
+      escaped += isSafe(c) ? std::string(1, c) : fmt::format("\\x{:02x}", c);
+    return escaped + "'";
+  }
   std::string quoted = "'";
   for (char c : word)
     quoted += c == '\'' ? "'\\''" : std::string(1, c);

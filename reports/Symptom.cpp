@@ -2,52 +2,66 @@
 
 #include <fmt/core.h>
 
-#include <regex>
+#include <algorithm>
 
 namespace tilecheck {
 namespace {
 
-/// Without its numbers, types and lists.
-std::string normalised(const std::string &message) {
-  static const std::regex particulars(R"(<.*>|\[[^\]]*\]|\w*[0-9]\w*|^spirv-\w+|^generic)");
-  return std::regex_replace(
-      message.substr(0,
-                     std::min<size_t>({message.find('\n'), message.find("; it did not run"), 500})),
-      particulars, "");
+bool isWrongValue(const Failure &failure) {
+  return failure.checker.empty() &&
+         (failure.verdict == Verdict::Mismatch || failure.verdict == Verdict::Nan);
 }
 
 } // namespace
 
 bool isWrongCode(const ResultRecord &failure) {
-  using enum Verdict;
-  const bool isOfProgram =
-      (failure.verdict == Crash || failure.verdict == Timeout) && failure.trial.empty();
-  return !isOfProgram && failure.verdict != CompileError && failure.verdict != BadConfig &&
-         failure.verdict != Resource;
+  return failure.outcome.stage == Stage::Run && failure.outcome.verdict != Verdict::Resource;
 }
 
-bool speaksForItself(const ResultRecord &failure) {
-  // A program that only died, or hung, has said nothing.
-  const bool isMute = (failure.verdict == Verdict::Crash || failure.verdict == Verdict::Timeout) &&
-                      failure.reason.find(": ") == std::string::npos;
-  return !isWrongCode(failure) && !isMute;
+bool hasDiagnostic(const ResultRecord &failure) {
+  return !isWrongCode(failure) && failure.outcome.cause == Cause::Diagnostic;
 }
 
 std::string groupOf(const ResultRecord &failure) {
   using enum Verdict;
-  const Verdict verdict = failure.verdict;
+  const Verdict verdict = failure.outcome.verdict;
   // Which of these a wrong index gives depends only on where it lands.
   const bool isData =
       verdict == Mismatch || verdict == Nan || verdict == Uninitialized || verdict == OutOfBounds;
   return fmt::format("{} {} {}", failure.request.subject, isData ? "data" : toString(verdict),
-                     isWrongCode(failure) ? "" : normalised(failure.reason));
+                     isWrongCode(failure) ? "" : failure.outcome.signature);
+}
+
+std::string unusualDataOf(const ResultRecord &failure) {
+  const Outcome &outcome = failure.outcome;
+  const bool isUnusual =
+      outcome.trial == "special-values" || outcome.trial == "range" || outcome.trial == "rounding";
+  return outcome.checker.empty() && isUnusual ? outcome.trial : "";
 }
 
 std::string symptomOf(const ResultRecord &failure) {
-  const bool onlyInSpecials = failure.checker.empty() && failure.trial == "special-values";
-  const bool storesSameValue = failure.reason.find("sets to that value") != std::string::npos;
-  return fmt::format("{} {} {}{}{}", groupOf(failure), toString(failure.verdict), failure.checker,
-                     onlyInSpecials ? " special-values" : "", storesSameValue ? " same-value" : "");
+  const Outcome &outcome = failure.outcome;
+  std::string symptom =
+      fmt::format("{} {} {}", groupOf(failure), toString(outcome.verdict), outcome.checker);
+  for (const std::string &detail :
+       {unusualDataOf(failure),
+        std::string(outcome.cause == Cause::SameValueStores ? "same-value" : ""),
+        isWrongCode(failure) ? outcome.signature : ""})
+    symptom += detail.empty() ? "" : ' ' + detail;
+  return symptom;
+}
+
+Failures independentFailuresOf(const ResultRecord &record) {
+  const Failures &all = record.outcome.failures;
+  const bool failsExact = std::ranges::any_of(
+      all, [](const Failure &each) { return isWrongValue(each) && each.trial == "exact"; });
+  Failures independent;
+  for (const Failure &each : all)
+    if (isWrongValue(each))
+      independent.insert({failsExact ? "exact" : each.trial, "", Verdict::Mismatch});
+    else if (isFinding(each.verdict))
+      independent.insert({"", each.checker, each.verdict});
+  return independent;
 }
 
 } // namespace tilecheck

@@ -3,6 +3,7 @@
 #include "cli/Inputs.h"
 #include "core/config/Paths.h"
 #include "core/problem/Errors.h"
+#include "fuzz/CheckKernel.h"
 #include "fuzz/triage/Triage.h"
 
 #include <nlohmann/json.hpp>
@@ -30,14 +31,14 @@ Hunt hunt(const Quarry &quarry, uint64_t seed, const OutputFolder &folder) {
   Hunt result;
   while (result.kernels < maxKernels && !result.finding) {
     const ResultRecord record = worker.check(cases.next().value()).record;
-    result.kernels += record.verdict != Verdict::Declined;
-    if (!isFinding(record.verdict))
+    result.kernels += record.outcome.verdict != Verdict::Declined;
+    if (!isFinding(record.outcome.verdict))
       continue;
     Request sound = record.request;
     sound.faults.clear();
-    if (worker.check(sound).record.verdict != Verdict::Pass)
+    if (worker.check(sound).record.outcome.verdict != Verdict::Pass)
       throw HarnessError("a kernel does not pass without its fault: " + toJsonText(record));
-    result.finding = Triage(folder, {}, shrinkSteps).investigate(record);
+    result.finding = Triage(folder, checkerInWorker({}), shrinkSteps).investigate(record).finding;
     result.floats = sightOf(Method::RandomFloats, record.request);
     result.integers = sightOf(Method::SmallIntegers, record.request);
   }

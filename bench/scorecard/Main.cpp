@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 struct Options {
   std::string out = "scorecard";
   std::vector<std::string> faults;
-  int seeds = 10;
+  int firstSeed = 101, seeds = 10;
   int jobs = availableProcessors();
   std::string shapes = TILECHECK_SOURCE_DIR "/suites/faults/fixed-shapes.problems";
   std::string witnesses;
@@ -86,7 +86,7 @@ int score(const Options &options) {
   };
   std::vector<Row> rows = emptyRows(options.faults);
   std::vector<Job> jobs;
-  for (int seed = 1; seed <= options.seeds; ++seed)
+  for (int seed = options.firstSeed; seed < options.firstSeed + options.seeds; ++seed)
     for (const Row &row : rows)
       jobs.push_back(
           {fileOf(row, seed), [&, seed] { return Json(hunt(row.quarry, seed, folder)); }});
@@ -99,7 +99,7 @@ int score(const Options &options) {
   runUnfinished(jobs, options.jobs);
 
   for (Row &row : rows) {
-    for (int seed = 1; seed <= options.seeds; ++seed)
+    for (int seed = options.firstSeed; seed < options.firstSeed + options.seeds; ++seed)
       row.hunts.push_back(Json::parse(readFile(fileOf(row, seed))));
     row.fixedShapesCatch = Json::parse(readFile(fileOf(row, "shapes"))).at("caught");
   }
@@ -116,6 +116,9 @@ int run(int argc, char **argv) {
       ->delimiter(',');
   app.add_option("--seeds", options.seeds, "Campaigns for each fault")
       ->check(CLI::Range(1, 1000))
+      ->capture_default_str();
+  app.add_option("--first-seed", options.firstSeed, "The seed of the first campaign")
+      ->check(CLI::Range(0, 1000000))
       ->capture_default_str();
   app.add_option("-j,--jobs", options.jobs, "Campaigns at once")->check(CLI::Range(1, 1024));
   app.add_option("--shapes", options.shapes, "The fixed list of problems");

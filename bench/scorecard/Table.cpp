@@ -19,14 +19,14 @@ double sizeOf(const ResultRecord &record) {
 }
 
 std::string checkBehind(const ResultRecord &record) {
-  if (!record.checker.empty())
-    return record.checker;
-  if (record.verdict == Verdict::Mismatch || record.verdict == Verdict::Nan)
-    return record.trial;
-  if (record.verdict == Verdict::BadConfig ||
-      (record.verdict == Verdict::Resource && record.trial.empty()))
+  if (!record.outcome.checker.empty())
+    return record.outcome.checker;
+  if (record.outcome.verdict == Verdict::Mismatch || record.outcome.verdict == Verdict::Nan)
+    return record.outcome.trial;
+  if (record.outcome.verdict == Verdict::BadConfig ||
+      (record.outcome.verdict == Verdict::Resource && record.outcome.stage != Stage::Run))
     return "before launch";
-  return std::string(toString(record.verdict));
+  return std::string(toString(record.outcome.verdict));
 }
 
 struct Sightings {
@@ -115,8 +115,10 @@ std::string witnessesOf(std::span<const Row> rows) {
         smallest = &hunt.finding->shrunk;
     if (!smallest)
       continue;
-    ResultRecord witness{
-        .request = smallest->request, .verdict = smallest->verdict, .checker = smallest->checker};
+    ResultRecord witness{.request = smallest->request,
+                         .outcome = {.verdict = smallest->outcome.verdict,
+                                     .stage = smallest->outcome.stage,
+                                     .checker = smallest->outcome.checker}};
     witness.request.source.clear();
     lines += toJsonText(witness) + '\n';
   }

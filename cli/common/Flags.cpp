@@ -1,8 +1,7 @@
 #include "cli/common/Flags.h"
 
 #include "core/problem/Errors.h"
-
-#include <fmt/core.h>
+#include "core/support/Terminal.h"
 
 namespace tilecheck::cli {
 
@@ -37,14 +36,18 @@ std::optional<ExitCode> parse(CLI::App &app, int argc, char **argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {
-    return app.exit(error) == 0 ? ExitCode::Clean : ExitCode::BadInput;
+    if (error.get_exit_code() == 0)
+      return static_cast<ExitCode>(app.exit(error));
+    printLine(stderr, "{}", error.what());
+    printLine(stderr, "Run with --help for more information.");
+    return ExitCode::BadInput;
   }
   return std::nullopt;
 }
 
 int exitCodeOf(const char *program, const std::function<ExitCode()> &body) {
   auto fail = [&](ExitCode code, const char *message) {
-    std::fprintf(stderr, "%s: %s\n", program, message);
+    printLine(stderr, "{}: {}", program, message);
     return static_cast<int>(code);
   };
   try {

@@ -3,17 +3,48 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <sstream>
+
 namespace tilecheck::cli {
+namespace {
+
+/// What the kernel's checks have lacked.
+std::string caveatsOf(const ResultRecord &record) {
+  const bool passed = record.outcome.verdict == Verdict::Pass;
+  std::string text = passed && !record.deviceName.empty() ? " (no race checker)" : "";
+  if (record.sampled)
+    text += fmt::format(" (sampled) ({:.2g}% of its workgroups ran)", 100 * record.workgroupShare);
+  else if (record.sampledRuns > 0)
+    text +=
+        fmt::format(" (every workgroup ran, and in {} of its runs only some)", record.sampledRuns);
+  if (passed && record.termsCovered < 1)
+    text +=
+        fmt::format(" (exact trials met {:.2g}% of each sum's terms)", 100 * record.termsCovered);
+  return text;
+}
+
+} // namespace
+
+void printJson(const Json &json) { fmt::print("{}\n", terminalSafeJson(toJsonText(json))); }
+
+void printField(const char *label, const std::string &text) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); label = "       |")
+    printLine(stdout, "  {:<8} {}", label, line);
+}
 
 void printDetails(const ResultRecord &record) {
-  if (!record.request.settings.empty())
-    fmt::print("  set:     {}\n", fmt::join(record.request.settings, ","));
-  if (!record.config.empty())
-    fmt::print("  config:  {}\n", record.config);
-  fmt::print("  reason:  {}{}\n", record.reason,
-             record.trial.empty() || !record.checker.empty() ? ""
-                                                             : " (" + record.trial + " trial)");
-  fmt::print("{}", describeSites({record.verdict, "", record.site, record.otherSite}));
+  const Outcome &outcome = record.outcome;
+  printField("set:", fmt::to_string(fmt::join(record.request.settings, ",")));
+  printField("config:", record.config);
+  printField("reason:", outcome.message + (outcome.trial.empty() || !outcome.checker.empty()
+                                               ? ""
+                                               : " (" + outcome.trial + " trial)"));
+  for (const std::string &line :
+       describeSites({outcome.verdict, "", outcome.site, outcome.otherSite}))
+    printLine(stdout, "{}", line);
+  if (outcome.failures.size() > 1)
+    printField("fails:", toString(outcome.failures));
 }
 
 void printResult(const ResultRecord &record, bool json) {
@@ -22,26 +53,28 @@ void printResult(const ResultRecord &record, bool json) {
     Json fields = record;
     fields.erase("mlir");
     fields.erase("data");
-    fmt::print("{}\n", toJsonText(fields));
+    printJson(fields);
     return;
   }
   const Request &request = record.request;
-  const bool passed = record.verdict == Verdict::Pass;
-  fmt::print("{:<13} {:<8} {:<8} {}{}{}{}\n", toString(record.verdict), request.target,
-             request.path, request.source.empty() ? request.problem : request.source,
-             passed && !record.deviceName.empty() ? " (no race checker)" : "",
-             record.sampled ? " (sampled)" : "",
-             passed && record.termsCovered < 1
-                 ? fmt::format(" (exact trials met {:.2g}% of each sum's terms)",
-                               100 * record.termsCovered)
-                 : "");
+  printLine(stdout, "{:<13} {:<8} {:<8} {}{}", toString(record.outcome.verdict), request.target,
+            request.path, request.source.empty() ? request.problem : request.source,
+            caveatsOf(record));
   for (const std::string &note : record.notes)
-    fmt::print("  note:    {}\n", note);
-  if (passed)
+    printField("note:", note);
+  if (record.outcome.verdict == Verdict::Pass)
     return;
   if (!request.source.empty())
-    fmt::print("  problem: {}\n", request.problem);
+    printField("problem:", request.problem);
   printDetails(record);
+}
+
+ExitCode concludeRun(const Completeness &completeness, bool hasFindings) {
+  if (!completeness.isComplete())
+    printLine(stderr, "the run is incomplete: {}", completeness.describeGaps());
+  if (hasFindings)
+    return ExitCode::Findings;
+  return completeness.isComplete() ? ExitCode::Clean : ExitCode::NotChecked;
 }
 
 } // namespace tilecheck::cli

@@ -44,9 +44,9 @@ void addFuzz(CommandLine &line) {
   auto around = std::make_shared<std::vector<std::string>>();
   CLI::App &command = line.addCommand(
       "fuzz", "Run a campaign of random problems, or resume one", [&line, plan, choices, around] {
-        const RunOptions &options = line.runOptions(Purpose::Campaign);
+        RunOptions options = line.runOptions(Purpose::Campaign);
         if (!around->empty())
-          plan->around = readInputs(*around, options.reading);
+          plan->around = readInputs(*around, options.reading, &options.leftOut);
         else if (options.reading.format || options.reading.batch)
           throw InputError("--format and --batch go with --around");
         else if (options.reading.ireeMustRead)

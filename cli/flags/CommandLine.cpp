@@ -4,6 +4,7 @@
 #include "core/problem/Errors.h"
 #include "fuzz/external/CommandSubject.h"
 #include "fuzz/external/IreeTools.h"
+#include "fuzz/external/Sandbox.h"
 
 #include <fmt/core.h>
 
@@ -100,6 +101,8 @@ void CommandLine::addKernelFlags(CLI::App &command, const std::string &defaultTa
   addSubjectFlags(command);
   command.add_option("--device", options.scope.common.device,
                      "What runs the kernels: emulator, hip or vulkan (default by the target)");
+  command.add_flag("--allow-unjudged", options.allowsUnjudged,
+                   "Exit with 0 even if layers were skipped or kernels could not be judged");
   addJobsFlag(command, options.jobs, "Worker processes (default one for each core)");
   addLimitFlags(command, options.limits);
   addJson(command);
@@ -142,12 +145,15 @@ const Scope &CommandLine::scope(Purpose purpose) {
     scope.common.ireeBin = reading.ireeBin = iree::findFolder(reading.ireeBin);
   else
     reading.ireeMustRead = !reading.ireeBin.empty();
+  for (std::string &flag : scope.common.ireeFlags)
+    flag = withAbsolutePath(flag);
+  scope.common.requiresDevice = !scope.common.device.empty();
   reading.keepsFunctions = isExternal(scope.common);
   reading.json = options.json;
   for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
     dropRepeats(*names);
   if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())
-    options.caveat = "the Vulkan targets were left out: " + leftOut;
+    options.leftOut.lines.push_back("the Vulkan targets were left out: " + leftOut);
   scope.validate(options.limits.seconds);
   if (purpose == Purpose::Campaign)
     checkDevices(scope);

@@ -28,11 +28,12 @@ struct Options {
 ExitCode describeDevices() {
   for (const char *name : {"vulkan", "hip"}) {
     const DeviceReport &report = reportOn(name);
-    fmt::print("{:<7} {}\n", name, report.obstacle.empty() ? report.description : report.obstacle);
+    printLine(stdout, "{:<7} {}", name,
+              report.obstacle.empty() ? report.description : report.obstacle);
     if (!report.limits.empty())
-      fmt::print("        --target vulkan --vulkan-limits {}\n", report.limits);
+      printLine(stdout, "        --target vulkan --vulkan-limits {}", report.limits);
     if (!report.architecture.empty())
-      fmt::print("        --target {}\n", report.architecture);
+      printLine(stdout, "        --target {}", report.architecture);
   }
   return ExitCode::Clean;
 }
@@ -86,26 +87,27 @@ ExitCode runBundles(const Options &options) {
       try {
         return requestOf(*file++, options.device);
       } catch (const InputError &error) {
-        fmt::print(stderr, "tilecheck-run: {}\n", error.what());
+        printLine(stderr, "tilecheck-run: {}", error.what());
         ++refused;
       }
     }
     return std::nullopt;
   };
-  Tally tally;
+  Completeness done;
   const Stopwatch watch;
-  checkInOrder(checkBundle, options.jobs, options.limits, next, [&](const CheckOutcome &outcome) {
-    tally.add(outcome.record);
+  checkInOrder(checkBundle, options.jobs, options.limits, next, [&](const CheckResult &result) {
+    done.add(result.record);
     if (!options.out.empty())
-      writeFile(fs::path(options.out) / "results.jsonl", toJsonText(outcome.record) + '\n',
+      writeFile(fs::path(options.out) / "results.jsonl", toJsonText(result.record) + '\n',
                 WriteMode::Append);
-    printResult(outcome.record, options.json);
+    printResult(result.record, options.json);
     std::fflush(stdout);
   });
-  fmt::print(stderr, "{} of {} bundles judged{} in {:.1f} s: {}{}\n", tally.judged(), files.size(),
-             tally.devices(), watch.seconds(), tally.toString(),
-             refused > 0 ? fmt::format(", {} refused", refused) : "");
-  return refused > 0 && tally.failures() == 0 ? ExitCode::BadInput : exitCodeFor(tally);
+  printLine(stderr, "{} of {} bundles judged{} in {:.1f} s: {}{}", done.judged(), files.size(),
+            done.devices(), watch.seconds(), done.tally(),
+            refused > 0 ? fmt::format(", {} refused", refused) : "");
+  return refused > 0 && done.failures() == 0 ? ExitCode::BadInput
+                                             : concludeRun(done, done.failures() > 0);
 }
 
 ExitCode run(int argc, char **argv) {

@@ -24,6 +24,13 @@ struct WrittenPiece {
   bool isFinal = true;
 };
 
+/// What a sample ran of one launch.
+struct LaunchSample {
+  uint64_t workgroups = 0;
+  std::vector<uint64_t> ran;
+  uint64_t waveInstructions = 0;
+};
+
 struct RunOutcome {
   /// One for each output buffer, in order. If there is an event, there may be none.
   std::vector<std::vector<std::byte>> outputs;
@@ -31,6 +38,7 @@ struct RunOutcome {
   std::array<std::byte, 2> poison{};
   /// In their place, after `runSample`: what was written of the first.
   std::vector<WrittenPiece> pieces;
+  std::vector<LaunchSample> samples;
   bool leftWorkgroupsOut = false;
   /// Another program did the work, and none of it on the device, whose checkers so saw nothing.
   bool bypassedDevice = false;

@@ -18,4 +18,10 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// Whatever runs next would meet the same disk, so this ends the whole run.
+class DiskFullError : public HarnessError {
+public:
+  using HarnessError::HarnessError;
+};
+
 } // namespace tilecheck

@@ -33,6 +33,8 @@ struct GivenFunction {
   std::string text;
   std::string name;
   std::vector<GivenArgument> arguments;
+  /// Its fast-math flags let a compiler assume that no value is a NaN or an infinity.
+  bool assumesFinite = false;
 
   bool operator==(const GivenFunction &) const = default;
 };

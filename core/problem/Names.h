@@ -25,4 +25,10 @@ const Entry &entryNamed(std::span<const Entry> entries, std::string_view name,
                    "'; the choices are " + known);
 }
 
+/// `names` is in the order of the enumeration.
+template <typename Enum>
+Enum enumNamed(std::span<const std::string_view> names, std::string_view name, const char *what) {
+  return static_cast<Enum>(&entryNamed(names, name, what, std::identity()) - names.data());
+}
+
 } // namespace tilecheck

@@ -1,3 +1,3 @@
 tilecheck_library(result
-  SOURCES CheckerEvent.cpp Json.cpp ResultRecord.cpp Verdict.cpp
-  PUBLIC tilecheck_problem nlohmann_json::nlohmann_json)
+  SOURCES CheckerEvent.cpp EarlierRecords.cpp Json.cpp Outcome.cpp ResultRecord.cpp Verdict.cpp
+  PUBLIC tilecheck_support tilecheck_problem nlohmann_json::nlohmann_json)

@@ -3,27 +3,53 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <regex>
+
 namespace tilecheck {
 namespace {
 
-std::string describe(const char *label, const std::optional<EventSite> &site) {
+void describe(const char *label, const std::optional<EventSite> &site,
+              std::vector<std::string> &lines) {
   if (!site)
-    return "";
-  std::string text = fmt::format(
-      "  {:<8} workgroup {}, wave {}{}{}\n", label, fmt::join(site->workgroup, ","), site->wave,
+    return;
+  lines.push_back(fmt::format(
+      "  {:<8} workgroup {}, wave {}{}{}", label, fmt::join(site->workgroup, ","), site->wave,
       site->lane ? fmt::format(", lane {}", *site->lane) : "",
       site->memory.empty() ? ""
-                           : fmt::format(", address {:#x} of {}", site->address, site->memory));
+                           : fmt::format(", address {:#x} of {}", site->address, site->memory)));
   for (const std::string &line : site->disassembly)
-    text += fmt::format("           {}\n", line);
-  return text;
+    lines.push_back("           " + line);
 }
 
 } // namespace
 
-std::string describeSites(const CheckerEvent &event) {
-  return describe("at:", event.site) +
-         describe(event.verdict == Verdict::Uninitialized ? "from:" : "and:", event.otherSite);
+std::string signatureOf(const std::string &words) {
+  constexpr size_t longest = 500;
+  static const std::regex particulars(R"(<.*>|\[[^\]]*\]|\w*[0-9]\w*|^spirv-\w+|^generic)");
+  return std::regex_replace(words.substr(0, std::min(words.find('\n'), longest)), particulars, "");
+}
+
+CheckerEvent diagnosed(Verdict verdict, const std::string &diagnostic) {
+  return {.verdict = verdict,
+          .message = diagnostic,
+          .cause = Cause::Diagnostic,
+          .signature = signatureOf(diagnostic)};
+}
+
+CheckerEvent died(std::string_view program, std::string_view verb, const std::string &how,
+                  const std::string &lastWords) {
+  return {.verdict = Verdict::Crash,
+          .message = fmt::format("{} {} ({}){}{}", program, verb, how,
+                                 lastWords.empty() ? "" : ": ", lastWords),
+          .cause = lastWords.empty() ? Cause::Death : Cause::Diagnostic,
+          .signature = signatureOf(how + ' ' + lastWords)};
+}
+
+std::vector<std::string> describeSites(const CheckerEvent &event) {
+  std::vector<std::string> lines;
+  describe("at:", event.site, lines);
+  describe(event.verdict == Verdict::Uninitialized ? "from:" : "and:", event.otherSite, lines);
+  return lines;
 }
 
 void to_json(Json &json, const EventSite &site) {
@@ -50,8 +76,11 @@ void from_json(const Json &json, EventSite &site) {
 }
 
 void to_json(Json &json, const CheckerEvent &event) {
-  json = {
-      {"verdict", toString(event.verdict)}, {"reason", event.message}, {"checker", event.checker}};
+  json = {{"verdict", toString(event.verdict)},
+          {"reason", event.message},
+          {"checker", event.checker},
+          {"cause", toString(event.cause)},
+          {"signature", event.signature}};
   if (event.site)
     json["site"] = *event.site;
   if (event.otherSite)
@@ -62,8 +91,13 @@ void from_json(const Json &json, CheckerEvent &event) {
   auto siteAt = [&](const char *key) {
     return json.contains(key) ? std::optional(json[key].get<EventSite>()) : std::nullopt;
   };
-  event = {verdictNamed(json.at("verdict").get<std::string>()), json.at("reason"), siteAt("site"),
-           siteAt("other_site"), json.at("checker")};
+  event = {verdictNamed(json.at("verdict").get<std::string>()),
+           json.at("reason"),
+           siteAt("site"),
+           siteAt("other_site"),
+           json.at("checker"),
+           causeNamed(json.at("cause").get<std::string>()),
+           json.at("signature")};
 }
 
 } // namespace tilecheck

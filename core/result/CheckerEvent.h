@@ -38,12 +38,32 @@ struct CheckerEvent {
   std::optional<EventSite> otherSite;
   /// One of `DeviceTraits::checkers`, if one of those fired.
   std::string checker;
+  /// `None` stands for the usual cause of the verdict.
+  Cause cause = Cause::None;
+  /// As in Outcome.
+  std::string signature;
 
   bool operator==(const CheckerEvent &) const = default;
 };
 
+inline CheckerEvent declined(Cause cause, std::string message) {
+  return {.verdict = Verdict::Declined, .message = std::move(message), .cause = cause};
+}
+inline CheckerEvent unsupported(Cause cause, std::string message) {
+  return {.verdict = Verdict::Unsupported, .message = std::move(message), .cause = cause};
+}
+/// A failure that the compiler explains in its own words.
+CheckerEvent diagnosed(Verdict verdict, const std::string &diagnostic);
+/// The end of a program: `how` is its signal or exit code, and `lastWords` what it said, if
+/// anything.
+CheckerEvent died(std::string_view program, std::string_view verb, const std::string &how,
+                  const std::string &lastWords);
+
+/// The first line of a program's own words, without its numbers, types and lists.
+std::string signatureOf(const std::string &words);
+
 /// Indented lines on both sites, with their disassembly.
-std::string describeSites(const CheckerEvent &event);
+std::vector<std::string> describeSites(const CheckerEvent &event);
 
 void to_json(Json &json, const EventSite &site);
 void from_json(const Json &json, EventSite &site);

@@ -11,11 +11,10 @@ namespace {
 /// Calls `visit(name, member)` for the fields that are left out while they are at their defaults.
 template <typename Record, typename Visit>
 void forEachOptionalField(Record &record, Visit visit) {
-  visit("reason", record.reason);
-  visit("harness_failed", record.harnessFailed);
-  visit("trial", record.trial);
-  visit("checker", record.checker);
   visit("sampled", record.sampled);
+  visit("sampled_runs", record.sampledRuns);
+  visit("workgroup_share", record.workgroupShare);
+  visit("bypassed_device", record.bypassedDevice);
   visit("notes", record.notes);
   visit("checks", record.checks);
   visit("device_name", record.deviceName);
@@ -27,6 +26,8 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("set", record.request.settings);
   visit("faults", record.request.faults);
   visit("full", record.request.full);
+  visit("compile_only", record.request.compileOnly);
+  visit("requires_device", record.request.requiresDevice);
   visit("iree_bin", record.request.ireeBin);
   visit("iree_flags", record.request.ireeFlags);
   visit("command", record.request.command);
@@ -55,10 +56,12 @@ void to_json(Json &json, const GivenFunction &function) {
     json["arguments"].push_back(argument.input >= 0
                                     ? Json{{"input", argument.input}}
                                     : Json{{"type", argument.type}, {"shape", argument.shape}});
+  if (function.assumesFinite)
+    json["assumes_finite"] = true;
 }
 
 void from_json(const Json &json, GivenFunction &function) {
-  function = {json.at("text"), json.at("function")};
+  function = {json.at("text"), json.at("function"), {}, json.value("assumes_finite", false)};
   for (const Json &argument : json.at("arguments"))
     function.arguments.push_back({argument.value("input", -1), argument.value("type", ""),
                                   argument.value("shape", Shape())});
@@ -74,8 +77,9 @@ void to_json(Json &json, const ResultRecord &record) {
           {"target", request.target},
           {"path", request.path},
           {"config", record.config},
-          {"verdict", toString(record.verdict)},
+          {"verdict", toString(record.outcome.verdict)},
           {"seed", request.seed}};
+  addFields(json, record.outcome);
   forEachOptionalField(record, [&]<typename Field>(const char *name, const Field &field) {
     if (field != Field{})
       json[name] = field;
@@ -84,10 +88,6 @@ void to_json(Json &json, const ResultRecord &record) {
     json["terms_covered"] = record.termsCovered;
   if (!record.deviceName.empty())
     json["race_checked"] = false;
-  if (record.site)
-    json["site"] = *record.site;
-  if (record.otherSite)
-    json["other_site"] = *record.otherSite;
 }
 
 void from_json(const Json &json, ResultRecord &record) {
@@ -99,14 +99,10 @@ void from_json(const Json &json, ResultRecord &record) {
                         .path = json.at("path"),
                         .seed = json.at("seed")},
             .config = json.at("config"),
-            .verdict = verdictNamed(json.at("verdict").get<std::string>()),
+            .outcome = outcomeIn(json),
             .termsCovered = json.value("terms_covered", 1.0)};
   forEachOptionalField(record,
                        [&](const char *name, auto &field) { field = json.value(name, field); });
-  if (json.contains("site"))
-    record.site = json["site"].get<EventSite>();
-  if (json.contains("other_site"))
-    record.otherSite = json["other_site"].get<EventSite>();
 }
 
 void checkRecordVersion(const Json &json) {

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "core/problem/GivenFunction.h"
-#include "core/result/CheckerEvent.h"
+#include "core/result/Outcome.h"
 
 #include <map>
-
 #include <vector>
 
 namespace tilecheck {
@@ -28,6 +27,10 @@ struct Request {
   std::vector<std::string> faults;
   /// Whether every workgroup runs, however large the problem is.
   bool full = false;
+  /// Whether the kernel is only to be compiled.
+  bool compileOnly = false;
+  /// Whether the user named the device, so that work done anywhere else is not what they asked for.
+  bool requiresDevice = false;
   /// Of the input data.
   uint64_t seed = 0;
   /// Where the problem came from: a file and a line, or a case of a campaign.
@@ -53,18 +56,14 @@ struct ResultRecord {
   Request request;
   /// Empty if the path declined.
   std::string config;
-  Verdict verdict = Verdict::Unsupported;
-  /// Why the verdict is not a pass.
-  std::string reason;
-  /// It is `unsupported` because tilecheck broke, and not because it met a limit.
-  bool harnessFailed = false;
-  /// The kind of trial that failed.
-  std::string trial;
-  /// The device's checker that fired.
-  std::string checker;
-  std::optional<EventSite> site, otherSite;
-  /// Only some workgroups ran, and only what they wrote was judged.
+  Outcome outcome;
+  /// No trial ran every workgroup, and only what the others wrote was judged.
   bool sampled = false;
+  /// Runs that left workgroups out; and if all did, the share of them that ran in any.
+  int sampledRuns = 0;
+  double workgroupShare = 0;
+  /// Another program did the work, and none of it on the device.
+  bool bypassedDevice = false;
   /// What is odd about the kernel, but not wrong.
   std::vector<std::string> notes;
   /// The device's checkers and the kinds of trial that were run.

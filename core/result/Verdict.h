@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace tilecheck {
 
@@ -24,13 +25,56 @@ enum class Verdict : uint8_t {
   Declined,
   /// The harness cannot judge the kernel. Never a pass, and never blamed on the subject.
   Unsupported,
+  /// The kernel was only to be compiled, and was. Neither a pass nor a finding.
+  Compiled,
 };
 
+std::vector<Verdict> allVerdicts();
 std::string_view toString(Verdict verdict);
 /// Throws InputError if there is none.
 Verdict verdictNamed(std::string_view name);
 
 /// Whether the verdict blames the subject.
 bool isFinding(Verdict verdict);
+
+/// Why a kernel got its verdict. The names are a public contract too.
+enum class Cause : uint8_t {
+  None,
+
+  // For `declined`.
+  NotApplicable,
+  SameCode,
+  UnknownFlag,
+  UnknownType,
+
+  // For `unsupported`.
+  DeviceLimit,
+  TimeLimit,
+  MemoryLimit,
+  MissingTool,
+  NotCallable,
+  NoErrorBound,
+  EmptySample,
+  GivenDataUnbounded,
+  NoKernelRan,
+  HarnessFailure,
+  DiskFull,
+  /// The record is from a release that kept no cause.
+  Unrecorded,
+
+  // For findings.
+  /// The subject, or a check of its code, has said what is wrong.
+  Diagnostic,
+  Death,
+  Hang,
+  WrongValues,
+  Checker,
+  /// A race between stores of one value.
+  SameValueStores,
+};
+
+std::string_view toString(Cause cause);
+/// Throws InputError if there is none.
+Cause causeNamed(std::string_view name);
 
 } // namespace tilecheck

@@ -28,8 +28,10 @@ uint64_t threadsOf(const Launch &launch) {
 void checkLimits(const Generation &generation, const KernelInfo &kernel, const Launch &launch) {
   auto check = [&](const char *what, uint64_t value, uint64_t limit) {
     if (value > limit)
-      throw Stop(Verdict::Resource, fmt::format("{} needs {} {}, past the limit of {}", kernel.name,
-                                                value, what, limit));
+      throw Stop(
+          Verdict::Resource,
+          fmt::format("{} needs {} {}, past the limit of {}", kernel.name, value, what, limit),
+          Cause::Diagnostic, what);
   };
   check("threads in a workgroup", threadsOf(launch), std::min(kernel.maxThreads, maxThreads));
   check("threads along x", uint64_t{launch.workgroupCount[0]} * launch.workgroupSize[0],
@@ -65,8 +67,13 @@ public:
       if (sample) {
         sample->workgroups = workgroups;
         sample->slices = launch.slices;
-        const bool ranAll =
-            runSample(*sample, [&](uint64_t number) { return runWorkgroup(number); });
+        LaunchSample &taken = context.outcome.samples.emplace_back(workgroups);
+        const bool ranAll = runSample(*sample, [&](uint64_t number) {
+          taken.ran.push_back(number);
+          const WorkgroupCost cost = runWorkgroup(number);
+          taken.waveInstructions += cost.instructions;
+          return cost;
+        });
         history.hasGaps |= !ranAll;
       }
       for (uint64_t number = 0; !sample && number < workgroups; ++number)
@@ -215,7 +222,10 @@ void dispatch(LaunchContext &context, const KernelInfo &kernel, const Launch &la
     checkLimits(context.program.generation, kernel, launch);
     Dispatcher(context, kernel, launch).run(sample);
   } catch (const Stop &stop) {
-    context.outcome.events.push_back({stop.verdict, stop.what()});
+    context.outcome.events.push_back({.verdict = stop.verdict,
+                                      .message = stop.what(),
+                                      .cause = stop.cause,
+                                      .signature = stop.signature});
   }
 }
 

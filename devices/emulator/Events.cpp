@@ -31,7 +31,8 @@ CheckerEvent eventFor(const Stop &stop, const Program &program, uint64_t entry,
                                              each.text));
     return site;
   };
-  return {stop.verdict, stop.what(), siteOf(stop.place), siteOf(stop.other), stop.checker};
+  return {stop.verdict, stop.what(), siteOf(stop.place), siteOf(stop.other),
+          stop.checker, stop.cause,  stop.signature};
 }
 
 } // namespace tilecheck::emulator

@@ -30,6 +30,7 @@ bool isOnlyRead(const Allocation &allocation, const KernelInfo &kernel, const La
 struct Attempt {
   void run(const KernelInfo &kernel, const Launch &launch,
            std::span<const Allocation *const> allocations, const Attempt *rehearsal) {
+    context.global.history.checked = context.options.checked;
     context.global.history.log.defersRacingLoads = true;
     for (const Allocation *allocation : allocations) {
       if (isOnlyRead(*allocation, kernel, launch)) {

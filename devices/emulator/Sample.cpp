@@ -1,6 +1,8 @@
 #include "devices/emulator/Sample.h"
 
 #include <map>
+#include <numbers>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -10,6 +12,8 @@ namespace {
 constexpr uint64_t instructionBudget = 500'000;
 constexpr uint64_t maxPicks = 16;
 constexpr uint64_t maxGatheringPicks = 4096;
+/// More than a kernel has runs, so that each run takes steps of its own. It is prime.
+constexpr uint64_t stepsBetweenPicks = 61;
 constexpr uint64_t maxIdleWorkgroups = 1 << 16;
 
 /// Tiles are numbered in row-major order, so the inner dimensions of their grid span a divisor d of
@@ -21,6 +25,15 @@ std::vector<uint64_t> edgesOf(uint64_t count) {
       for (const uint64_t divisor : {small, count / small})
         edges.insert(edges.end(), {divisor - 1, count - divisor});
   return edges;
+}
+
+/// A step that visits all of `count` workgroups before it repeats one. With the golden ratio, any
+/// few steps in a row are spread over the grid; and they meet every remainder of its divisors.
+uint64_t strideThrough(uint64_t count) {
+  auto stride = static_cast<uint64_t>(static_cast<double>(count) / std::numbers::phi);
+  while (std::gcd(stride, count) != 1)
+    ++stride;
+  return stride;
 }
 
 class Sampler {
@@ -42,11 +55,16 @@ public:
     std::mt19937_64 engine(sequence);
     const std::vector<uint64_t> edges = edgesOf(count);
     const uint64_t picks = request.gathersSlices ? maxGatheringPicks : maxPicks;
-    for (uint64_t index = 0; index < std::min(picks, count) && spent < instructionBudget; ++index)
+    const uint64_t stride = strideThrough(count);
+    // However costly a workgroup is, each round takes one that the others do not.
+    for (uint64_t index = 0;
+         index < std::min(picks, count) && (index == 0 || spent < instructionBudget); ++index) {
+      const unsigned __int128 steps = request.seed + request.round + index / 2 * stepsBetweenPicks;
       if (count <= picks)
         pick((index + request.round) % count);
       else
-        pick((index + request.round) % 2 ? engine() % count : edges[engine() % edges.size()]);
+        pick(index % 2 ? edges[engine() % edges.size()] : steps * stride % count);
+    }
     return stored.size() == request.workgroups;
   }
 

@@ -22,8 +22,9 @@ struct WorkgroupCost {
   bool storedAnything = false;
 };
 
-/// Takes the last and the first workgroup, and then edges and random ones in turn, until a budget
-/// of instructions is spent. Rounds after the first may stop after one. Returns whether all ran.
+/// Takes the last and the first workgroup, and then in turn one that no other round takes and one
+/// on an edge, until a budget of instructions is spent. Rounds after the first may leave out the
+/// first workgroup. Returns whether all ran.
 bool runSample(const SampleRequest &request, const std::function<WorkgroupCost(uint64_t)> &run);
 
 } // namespace tilecheck::emulator

@@ -37,14 +37,17 @@ inline constexpr const char *wait = "wait";
 
 class Stop : public std::runtime_error {
 public:
-  Stop(Verdict verdict, const std::string &message)
-      : std::runtime_error(message), verdict(verdict) {}
+  Stop(Verdict verdict, const std::string &message, Cause cause = Cause::None,
+       const char *signature = "")
+      : std::runtime_error(message), verdict(verdict), cause(cause), signature(signature) {}
   Stop(Verdict verdict, const char *checker, const std::string &message, const Place &place,
-       const std::optional<Place> &other = std::nullopt)
-      : std::runtime_error(message), verdict(verdict), checker(checker), place(place),
+       const std::optional<Place> &other = std::nullopt, Cause cause = Cause::Checker)
+      : std::runtime_error(message), verdict(verdict), cause(cause), checker(checker), place(place),
         other(other) {}
 
   Verdict verdict;
+  Cause cause;
+  const char *signature = "";
   const char *checker = "";
   /// Where it happened, and the earlier place that is involved.
   std::optional<Place> place, other;

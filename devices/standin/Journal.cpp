@@ -1,6 +1,7 @@
 #include "devices/standin/Journal.h"
 
-#include <fmt/core.h>
+#include "core/support/Terminal.h"
+
 #include <nlohmann/json.hpp>
 
 #include <fstream>
@@ -33,12 +34,12 @@ void journalLaunchEnded(double seconds, uint64_t waveInstructions,
 
 void journalEvent(const CheckerEvent &event) {
   if (!std::getenv(journalVariable))
-    fmt::print(stderr, "{}", describe(event));
+    printEvent(event);
   append({{"kind", "event"}, {"event", event}});
 }
 
 void journalLackingCall(std::string_view what) {
-  fmt::print(stderr, "tilecheck: the stand-in HIP library does not support {}\n", what);
+  printLine(stderr, "tilecheck: the stand-in HIP library does not support {}", what);
   append({{"kind", "lacking"}, {"call", what}});
 }
 
@@ -63,9 +64,10 @@ Journal Journal::read(const std::filesystem::path &file) {
   return journal;
 }
 
-std::string describe(const CheckerEvent &event) {
-  return fmt::format("tilecheck: {}: {}\n{}", toString(event.verdict), event.message,
-                     describeSites(event));
+void printEvent(const CheckerEvent &event) {
+  printLine(stderr, "tilecheck: {}: {}", toString(event.verdict), event.message);
+  for (const std::string &line : describeSites(event))
+    printLine(stderr, "{}", line);
 }
 
 } // namespace tilecheck::standin

@@ -1,4 +1,4 @@
-// What passes between tilecheck and the stand-in HIP library in another process: three variables
+// What passes between tilecheck and the stand-in HIP library in another process: a few variables
 // one way, and a file of JSON lines the other.
 #pragma once
 
@@ -11,6 +11,8 @@ namespace tilecheck::standin {
 inline constexpr const char *targetVariable = "TILECHECK_TARGET";
 inline constexpr const char *journalVariable = "TILECHECK_JOURNAL";
 inline constexpr const char *budgetVariable = "TILECHECK_MAX_WAVE_INSTRUCTIONS";
+/// If it is set, no checker stops a kernel, so that its values can be judged too.
+inline constexpr const char *uncheckedVariable = "TILECHECK_UNCHECKED";
 
 /// Each call appends one line. With no journal in the environment, events go to standard error.
 void journalLaunchBegun();
@@ -30,7 +32,7 @@ struct Journal {
   static Journal read(const std::filesystem::path &file);
 };
 
-/// As people read it, in whole lines.
-std::string describe(const CheckerEvent &event);
+/// On standard error, as people read it.
+void printEvent(const CheckerEvent &event);
 
 } // namespace tilecheck::standin

@@ -83,9 +83,9 @@ hipError_t copy(void *to, const void *from, size_t bytes) {
     if (!target.isValid || !source.isValid)
       return hipErrorInvalidValue;
     std::memmove(to, from, bytes);
-    if (target.undefined.empty())
+    if (target.undefined.empty() && runtime.options.checked)
       checkWritten(source);
-    else if (source.undefined.empty())
+    if (target.undefined.empty() || source.undefined.empty())
       std::ranges::fill(target.undefined, std::byte{0});
     else
       std::memmove(target.undefined.data(), source.undefined.data(), bytes);

@@ -1,9 +1,8 @@
 #include "devices/standin/Runtime.h"
 #include "core/problem/Errors.h"
+#include "core/support/Terminal.h"
 #include "devices/standin/Journal.h"
 #include "devices/standin/Lacking.h"
-
-#include <fmt/core.h>
 
 #include <mutex>
 
@@ -18,6 +17,7 @@ Runtime *start() {
   auto *runtime = new Runtime{targetNamed(target)};
   if (const char *budget = std::getenv(budgetVariable))
     runtime->options.maxInstructionsPerWave = std::strtoull(budget, nullptr, 10);
+  runtime->options.checked = !std::getenv(uncheckedVariable);
   return runtime;
 }
 
@@ -29,11 +29,14 @@ hipError_t callUnderLock(const std::function<hipError_t(Runtime &)> &body) {
     const std::scoped_lock held(lock);
     return body(*runtime);
   } catch (const InputError &error) {
-    fmt::print(stderr, "tilecheck: {}\n", error.what());
+    printLine(stderr, "tilecheck: {}", error.what());
     return hipErrorNoDevice;
+  } catch (const std::bad_alloc &) {
+    journalEvent(unsupported(Cause::MemoryLimit, "the emulator ran out of memory"));
+    return hipErrorOutOfMemory;
   } catch (const std::exception &error) {
-    journalEvent(
-        {Verdict::Unsupported, fmt::format("the stand-in HIP library failed: {}", error.what())});
+    journalEvent(unsupported(Cause::HarnessFailure,
+                             fmt::format("the stand-in HIP library failed: {}", error.what())));
     return hipErrorUnknown;
   }
 }

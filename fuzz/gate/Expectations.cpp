@@ -3,7 +3,6 @@
 #include "core/formats/text/TextInput.h"
 #include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/CheckKernel.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +13,9 @@ namespace tilecheck {
 namespace {
 
 constexpr std::string_view magic = "tilecheck-expectations";
-constexpr std::string_view version = "1";
+constexpr std::string_view version = "2";
+/// In the place of a trial or a checker.
+constexpr std::string_view none = "-";
 
 std::string oneLine(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
@@ -32,6 +33,10 @@ public:
       last->reason += (last->reason.empty() ? "" : " ") + std::string(line);
       return;
     }
+    if (first == "fails" && last) {
+      readFailure(line);
+      return;
+    }
     finishKernel();
     if (!std::exchange(hasHeader, true))
       readHeader(first, line);
@@ -42,20 +47,41 @@ public:
   }
 
   void finishKernel() {
-    if (last && last->isFailure() && last->reason.empty())
+    if (last && isFinding(last->verdict) && last->reason.empty())
       throw InputError("the known failure before this needs a line that begins with 'because'");
     last = nullptr;
+  }
+
+  void finish() {
+    finishKernel();
+    if (!hasHeader)
+      throw InputError("the file is empty, so what it expected is lost; restore it, or delete it "
+                       "and run with --update");
   }
 
   Expectations expectations;
 
 private:
+  void readFailure(std::string_view line) {
+    auto takeName = [&] {
+      const std::string_view word = takeWord(line);
+      return std::string(word == none ? "" : word);
+    };
+    Failure failure{takeName(), takeName()};
+    const std::string verdict = takeName();
+    if (verdict.empty() || !trimmed(line).empty() || !isFinding(last->verdict))
+      throw InputError("expected 'fails TRIAL CHECKER VERDICT', under a kernel that fails");
+    failure.verdict = verdictNamed(verdict);
+    last->failures.insert(failure);
+  }
+
   static void readHeader(std::string_view first, std::string_view rest) {
     if (first != magic)
       throw InputError(fmt::format("the file must begin with '{} {}'", magic, version));
-    if (rest != version)
-      throw InputError(fmt::format("it has format version {}, and this tilecheck reads version {}",
-                                   printable(rest), version));
+    if (rest != version && rest != "1")
+      throw InputError(
+          fmt::format("it has format version {}, and this tilecheck reads versions 1 and {}",
+                      printable(rest), version));
   }
 
   void readKernel(std::string_view target, std::string_view line) {
@@ -63,10 +89,8 @@ private:
     const std::string outcome(takeWord(line));
     if (problem.empty() || outcome.empty())
       throw InputError("expected 'problem TEXT', or under one 'TARGET PATH VERDICT'");
-    if (outcome != "compiled")
-      verdictNamed(outcome);
-    const auto [entry, isNew] =
-        expectations.try_emplace({problem, place}, outcome, std::string(trimmed(line)));
+    const auto [entry, isNew] = expectations.try_emplace({problem, place}, verdictNamed(outcome),
+                                                         std::string(trimmed(line)));
     if (!isNew)
       throw InputError(fmt::format("{} is listed twice for this problem", printable(place)));
     last = &entry->second;
@@ -79,13 +103,10 @@ private:
 
 } // namespace
 
-bool Expectation::isFailure() const { return !isSuccess() && isFinding(verdictNamed(outcome)); }
-
 Expectation expectationOf(const ResultRecord &record, bool withDetails) {
-  Expectation expectation{
-      std::string(record.reason == onlyCompiled ? "compiled" : toString(record.verdict))};
+  Expectation expectation{.verdict = record.outcome.verdict, .failures = record.outcome.failures};
   if (!expectation.isSuccess())
-    expectation.reason = oneLine(record.reason);
+    expectation.reason = oneLine(record.outcome.message);
   if (!withDetails)
     return expectation;
   for (const auto &[name, value] : record.resources)
@@ -103,12 +124,16 @@ std::string writeExpectations(const Expectations &expectations) {
                                  magic, version);
   std::string_view previous;
   for (const auto &[kernel, expectation] : expectations) {
-    if (expectation.outcome == "declined")
+    if (expectation.verdict == Verdict::Declined)
       continue;
     if (std::exchange(previous, kernel.first) != kernel.first)
       text += fmt::format("\nproblem {}\n", kernel.first);
-    text += fmt::format("  {} {}{}{}\n", kernel.second, expectation.outcome,
+    text += fmt::format("  {} {}{}{}\n", kernel.second, toString(expectation.verdict),
                         expectation.details.empty() ? "" : " ", expectation.details);
+    for (const Failure &failure : expectation.failures)
+      text +=
+          fmt::format("    fails {} {} {}\n", failure.trial.empty() ? none : failure.trial,
+                      failure.checker.empty() ? none : failure.checker, toString(failure.verdict));
     if (!expectation.reason.empty())
       text += fmt::format("    because {}\n", expectation.reason);
   }
@@ -122,23 +147,11 @@ Expectations readExpectations(std::string_view text, std::string_view fileName) 
   try {
     for (++line; !text.empty(); ++line)
       reader.read(takeLine(text));
-    reader.finishKernel();
+    reader.finish();
   } catch (const InputError &error) {
     throw InputError(fmt::format("{}:{}: {}", fileName, line, error.what()));
   }
   return reader.expectations;
-}
-
-Change changeBetween(const Expectation &expected, const Expectation &actual) {
-  if (expected.outcome == actual.outcome)
-    return expected.details == actual.details || actual.outcome == "declined" ? Change::None
-                                                                              : Change::Details;
-  if (actual.isFailure())
-    return Change::NewFailure;
-  if (expected.isFailure() && actual.isSuccess())
-    return Change::Fixed;
-  const bool wasCovered = expected.isSuccess() || expected.isFailure();
-  return wasCovered && actual.outcome != "pass" ? Change::LostCoverage : Change::Added;
 }
 
 } // namespace tilecheck

@@ -2,10 +2,11 @@
 
 #include "core/config/Paths.h"
 #include "core/problem/ProblemText.h"
+#include "fuzz/generate/Edits.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <set>
 #include <sstream>
 
 namespace tilecheck {
@@ -15,8 +16,22 @@ constexpr double maxQuickMultiplyAdds = 0x1p24;
 /// A sample cannot stop inside a workgroup, so its time grows with the sum's length.
 constexpr int64_t maxQuickTerms = 1 << 12;
 
-bool isQuick(const Request &request) {
-  return parseProblem(request.problem).multiplyAdds() <= maxQuickMultiplyAdds;
+constexpr double maxTwinMultiplyAdds = 0x1p20;
+
+/// The same problem at sizes that run quickly. Large sizes keep their remainders, and so their
+/// tails.
+Problem smallerTwinOf(Problem problem) {
+  constexpr int64_t tile = 32;
+  while (problem.multiplyAdds() > maxTwinMultiplyAdds) {
+    int longest = problem.blockLoop() == 0 ? 1 : 0;
+    for (int loop = 0; loop < problem.loopCount(); ++loop)
+      if (loop != problem.blockLoop() && problem.loops[loop].size > problem.loops[longest].size)
+        longest = loop;
+    const int64_t size = problem.loops[longest].size;
+    generate::resize(problem, longest,
+                     size > 2 * tile ? size / (2 * tile) * tile + size % tile : ceilDiv(size, 2));
+  }
+  return problem;
 }
 
 bool applies(const Request &request, const Problem &problem) {
@@ -39,20 +54,32 @@ void addWitnesses(const Scope &scope, const std::string &file, std::vector<GateC
   }
 }
 
-/// Of a large problem, one kernel runs: on a target that goes by the problem, the first that
-/// applies.
 void addProblem(const Scope &scope, const SourcedProblem &each, std::vector<GateCase> &cases) {
+  for (const Request &request : requestsFor(scope, each))
+    cases.push_back({.request = request,
+                     .isFromSuite = true,
+                     .input = request.function.text.empty() ? request.problem : each.fileName});
+}
+
+/// One kernel runs: on a target that goes by the problem, the first that applies.
+void addLargeProblem(const Scope &scope, const SourcedProblem &each, std::vector<GateCase> &cases) {
   const std::string &target = scope.targets[each.problem.reductionSize() % scope.targets.size()];
-  bool mayRunLarge = each.problem.reductionSize() <= maxQuickTerms;
-  const std::vector<Request> requests = requestsFor(scope, each);
+  bool mayRun = each.problem.reductionSize() <= maxQuickTerms;
   const bool prefersTarget = targetNamed(target).backend() == Backend::Amdgpu;
-  for (const Request &request : requests) {
-    const bool isChosen = mayRunLarge && canSample(request) &&
-                          (request.target == target || !prefersTarget) &&
-                          applies(request, each.problem);
-    mayRunLarge &= !isChosen;
-    cases.push_back({request, /*isFromSuite=*/true, isChosen || isQuick(request)});
+  const size_t first = cases.size();
+  addProblem(scope, each, cases);
+  for (GateCase &added : std::span(cases).subspan(first)) {
+    Request &request = added.request;
+    request.compileOnly =
+        !(mayRun && canSample(request) && (request.target == target || !prefersTarget) &&
+          applies(request, each.problem));
+    mayRun &= request.compileOnly;
   }
+  addProblem(scope,
+             {.problem = smallerTwinOf(each.problem),
+              .source = "a smaller twin of " + each.source,
+              .settings = each.settings},
+             cases);
 }
 
 /// Only the target `vulkan` has cooperative matrices, and it differs from machine to machine. So
@@ -66,9 +93,28 @@ void addCooperativeMatrices(Scope scope, const std::vector<SourcedProblem> &suit
   scope.paths = {"spirv-coopmat"};
   scope.common.vulkanLimits = "subgroup=32/threads=1024/shared=32768/COOP_F32_16x16x16_F16/"
                               "COOP_F16_16x16x16_F16/COOP_I32_16x16x32_I8";
+  scope.common.compileOnly = true;
   for (const SourcedProblem &each : suite)
-    for (const Request &request : requestsFor(scope, each))
-      cases.push_back({request, /*isFromSuite=*/true, /*runs=*/false});
+    addProblem(scope, each, cases);
+}
+
+/// Drops the kernels that come twice. Two functions are two kernels even if they mean the same.
+void giveKeys(std::vector<GateCase> &cases) {
+  std::map<KernelKey, std::vector<std::string>> sourcesByKey;
+  for (GateCase &each : cases) {
+    const Request &request = each.request;
+    const bool isFunction = !request.function.text.empty();
+    std::string name = isFunction ? '@' + request.function.name : "";
+    std::ranges::replace_if(name, [](unsigned char c) { return !std::isgraph(c); }, '_');
+    const KernelKey key{request.problem, placeOf(request) + name};
+    std::vector<std::string> &sources = sourcesByKey[key];
+    if (!sources.empty() && (!isFunction || std::ranges::count(sources, request.source)))
+      continue;
+    sources.push_back(request.source);
+    each.key = {key.first, sources.size() == 1 ? key.second
+                                               : fmt::format("{}#{}", key.second, sources.size())};
+  }
+  std::erase_if(cases, [](const GateCase &each) { return each.key.first.empty(); });
 }
 
 } // namespace
@@ -85,7 +131,10 @@ std::vector<GateCase> gateCases(const Scope &scope, const GatePlan &plan) {
   if (!isExternal(scope.common))
     addWitnesses(scope, plan.witnesses, cases);
   for (const SourcedProblem &each : plan.suite)
-    addProblem(scope, each, cases);
+    if (plan.isOwnSuite && each.problem.multiplyAdds() > maxQuickMultiplyAdds)
+      addLargeProblem(scope, each, cases);
+    else
+      addProblem(scope, each, cases);
   if (!isExternal(scope.common))
     addCooperativeMatrices(scope, plan.suite, cases);
   if (plan.cases > 0) {
@@ -93,10 +142,7 @@ std::vector<GateCase> gateCases(const Scope &scope, const GatePlan &plan) {
     while (const std::optional<Request> request = campaign.next())
       cases.push_back({*request});
   }
-  std::set<std::string> seen;
-  std::erase_if(cases, [&](const GateCase &each) {
-    return !seen.insert(each.request.problem + '\n' + placeOf(each.request)).second;
-  });
+  giveKeys(cases);
   return cases;
 }
 

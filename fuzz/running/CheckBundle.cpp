@@ -19,18 +19,19 @@ Bundle readBundleFile(const std::filesystem::path &file) {
   }
 }
 
-CheckOutcome checkBundle(const Request &request, const CheckOptions &options) {
+CheckResult checkBundle(const Request &request, const CheckOptions &options) {
   const Bundle bundle = readBundleFile(request.bundle);
-  CheckOutcome outcome{{bundle.request, bundle.config}};
-  outcome.record.request.bundle = request.bundle;
-  outcome.record.resources = bundle.resources;
-  options.onStage(Stage::Harness, outcome.record);
+  CheckResult result{{bundle.request, bundle.config}};
+  result.record.request.bundle = request.bundle;
+  result.record.resources = bundle.resources;
+  options.onSwitch(Executing::Harness, result.record);
   const std::unique_ptr<Device> device = makeGpu(request.device);
   const auto loaded = loadOn(*device, bundle.kernel);
-  const auto *runnable = std::get_if<Runnable>(&loaded);
-  outcome.conclude(runnable ? runTrials(parseProblem(request.problem), *runnable, options, outcome)
-                            : std::get<CheckerEvent>(loaded));
-  return outcome;
+  if (const auto *runnable = std::get_if<Runnable>(&loaded))
+    runTrials(parseProblem(request.problem), *runnable, options, result);
+  else
+    result.record.outcome = outcomeOf(std::get<CheckerEvent>(loaded), Stage::Run);
+  return result;
 }
 
 } // namespace tilecheck

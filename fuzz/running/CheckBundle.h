@@ -10,6 +10,6 @@ namespace tilecheck {
 Bundle readBundleFile(const std::filesystem::path &file);
 
 /// Runs the kernel in `request.bundle`. The rest of `request` is that bundle's own.
-CheckOutcome checkBundle(const Request &request, const CheckOptions &options);
+CheckResult checkBundle(const Request &request, const CheckOptions &options);
 
 } // namespace tilecheck

@@ -27,8 +27,9 @@ void Duplicates::settle(ResultRecord &record) {
   if (first != request.path)
     record = {.request = request,
               .config = record.config,
-              .verdict = Verdict::Declined,
-              .reason = "it gives the same as the path " + first,
+              .outcome =
+                  outcomeOf(declined(Cause::SameCode, "it gives the same as the path " + first),
+                            Stage::Compile),
               .subjectVersion = record.subjectVersion,
               .code = record.code,
               .duplicateOf = first};

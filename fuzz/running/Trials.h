@@ -6,15 +6,9 @@
 
 namespace tilecheck {
 
-/// Among the artifacts of a failure whose whole result could be seen: its ErrorMap.
-inline constexpr const char *mapFileName = "map.json";
-
-/// Whether the emulator runs only a sample of the problem's workgroups, unless the request says
-/// `full`.
-bool isPastWorkBudget(const Problem &problem);
-
-/// Returns what stands in the way of a pass, and notes in `outcome` what was checked.
-std::optional<CheckerEvent> runTrials(const Problem &problem, const Runnable &runnable,
-                                      const CheckOptions &options, CheckOutcome &outcome);
+/// Sets the result's outcome, and notes what was checked. A kernel that fails goes on through the
+/// other trials, unless it runs for its artifacts, which are those of the first failure.
+void runTrials(const Problem &problem, const Runnable &runnable, const CheckOptions &options,
+               CheckResult &result);
 
 } // namespace tilecheck

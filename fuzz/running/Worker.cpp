@@ -1,8 +1,9 @@
 // Parent and child exchange one JSON object a line: a job one way, and the other way any number of
-// changes of stage and then the outcome.
+// changes in whose code is running, and then the result.
 #include "fuzz/running/Worker.h"
 
 #include "core/problem/Errors.h"
+#include "reports/Files.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -43,30 +44,47 @@ constexpr std::array timeFields{&StageTimes::mlir, &StageTimes::llvm,   &StageTi
 /// A program that hangs is then stopped by its worker, which knows whose it is.
 constexpr double shareForPrograms = 0.9;
 
+/// Ends a kernel's check from outside. A failure that its trials have shown already stands.
+void breakOff(ResultRecord &record, const CheckerEvent &event, Stage stage) {
+  if (isFinding(record.outcome.verdict) && event.cause != Cause::DiskFull)
+    record.outcome.failures.insert({"", "", event.verdict});
+  else
+    record.outcome = outcomeOf(event, stage);
+}
+
+/// For the exception that is being handled.
+CheckerEvent eventOfException(const WorkerLimits &limits) try {
+  throw;
+} catch (const std::bad_alloc &) {
+  return unsupported(Cause::MemoryLimit,
+                     fmt::format("it needs more than the {} MiB that a worker may use (--memory)",
+                                 limits.memoryBytes >> 20));
+} catch (const std::exception &error) {
+  const auto *system = dynamic_cast<const std::system_error *>(&error);
+  if (dynamic_cast<const DiskFullError *>(&error) || (system && isDiskFull(system->code().value())))
+    return unsupported(Cause::DiskFull, error.what());
+  return unsupported(Cause::HarnessFailure, fmt::format("the harness failed: {}", error.what()));
+}
+
 Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int socket) {
   ResultRecord soFar = job.at("record");
   const Request request = soFar.request;
   const std::vector<uint8_t> folder = job.at("artifacts");
-  CheckOutcome outcome;
+  CheckResult result;
   try {
-    outcome = work(request, {Artifacts(std::string(folder.begin(), folder.end())),
-                             [&](Stage stage, const ResultRecord &record) {
-                               soFar = record;
-                               sendLine(socket, {{"record", record}, {"stage", stage}});
-                             },
-                             limits.seconds * shareForPrograms});
-  } catch (const std::bad_alloc &) {
-    soFar.reason = fmt::format("it needs more than the {} MiB that a worker may use (--memory)",
-                               limits.memoryBytes >> 20);
-    outcome = {soFar};
-  } catch (const std::exception &error) {
-    soFar.reason = fmt::format("the harness failed: {}", error.what());
-    soFar.harnessFailed = true;
-    outcome = {soFar};
+    result = work(request, {Artifacts(std::string(folder.begin(), folder.end())),
+                            [&](Executing executing, const ResultRecord &record) {
+                              soFar = record;
+                              sendLine(socket, {{"record", record}, {"executing", executing}});
+                            },
+                            limits.seconds * shareForPrograms});
+  } catch (const std::exception &) {
+    breakOff(soFar, eventOfException(limits), soFar.outcome.stage);
+    result = {soFar};
   }
-  Json reply{{"record", outcome.record}};
+  Json reply{{"record", result.record}};
   for (auto field : timeFields)
-    reply["times"].push_back(outcome.times.*field);
+    reply["times"].push_back(result.times.*field);
   return reply;
 }
 
@@ -140,16 +158,16 @@ void Worker::send() {
   if (child == 0)
     spawn();
   checked(ftruncate(log, 0), "clear a worker's log");
-  stage = Stage::Harness;
+  executing = Executing::Harness;
   soFar = {.request = job.first};
-  watch = {};
+  clock = {};
   // A path goes as bytes, since it need not be UTF-8.
   const std::string &folder = job.second.native();
   sendLine(socket,
            {{"record", soFar}, {"artifacts", std::vector<uint8_t>(folder.begin(), folder.end())}});
 }
 
-std::optional<CheckOutcome> Worker::giveUp(bool timedOut) {
+std::optional<CheckResult> Worker::giveUp(bool timedOut) {
   const std::string printed = startOfLog(log);
   const int status = stop();
   // Nothing that a compiler does raises these: that is a person, a scheduler, or a lack of memory.
@@ -161,81 +179,77 @@ std::optional<CheckOutcome> Worker::giveUp(bool timedOut) {
     send();
     return std::nullopt;
   }
-  // Where nothing counts instructions, a kernel is endless if one run took most of the time.
-  const bool blamed =
-      !killed &&
-      (stage == Stage::Compiler ||
-       (stage == Stage::Kernel && (!timedOut || inStage.seconds() > limits.seconds / 2)));
   const char *who = std::array{"the harness", "the compiler",
-                               "the kernel or its driver"}[static_cast<size_t>(stage)];
-  if (timedOut) {
-    soFar.verdict = Verdict::Timeout;
-    soFar.reason = fmt::format("{} had not finished after {} s (--timeout)", who, limits.seconds);
-  } else {
-    soFar.verdict = Verdict::Crash;
-    soFar.reason =
-        fmt::format("{} died ({}){}{}", who,
-                    WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                                        : fmt::format("exit code {}", WEXITSTATUS(status)),
-                    printed.empty() ? "" : ": ", printed);
-  }
-  // The emulator stops an endless kernel by its budget, so this says nothing of the subject.
-  if (!blamed)
-    soFar.verdict = Verdict::Unsupported;
-  soFar.harnessFailed = !blamed && !timedOut;
-  return CheckOutcome{soFar};
+                               "the kernel or its driver"}[static_cast<size_t>(executing)];
+  CheckerEvent event =
+      timedOut
+          ? CheckerEvent{Verdict::Timeout, fmt::format("{} had not finished after {} s (--timeout)",
+                                                       who, limits.seconds)}
+          : died(who, "died",
+                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                                     : fmt::format("exit code {}", WEXITSTATUS(status)),
+                 printed);
+  // The emulator stops an endless kernel by its budget. Where nothing counts instructions, a kernel
+  // is endless if one run took most of the time.
+  const bool isBlamed =
+      !killed && (executing == Executing::Compiler ||
+                  (executing == Executing::Kernel &&
+                   (!timedOut || clock.seconds() - switchedAt > limits.seconds / 2)));
+  if (!isBlamed)
+    event = unsupported(timedOut ? Cause::TimeLimit : Cause::HarnessFailure, event.message);
+  breakOff(soFar, event, executing == Executing::Kernel ? Stage::Run : soFar.outcome.stage);
+  return CheckResult{soFar};
 }
 
-std::optional<CheckOutcome> Worker::poll() {
+std::optional<CheckResult> Worker::poll() {
   std::array<char, 1 << 14> piece{};
   ssize_t size = 0;
   while ((size = recv(socket, piece.data(), piece.size(), MSG_DONTWAIT)) > 0)
     received.append(piece.data(), size);
-  const bool died = size == 0 || errno == ECONNRESET;
+  const bool hasDied = size == 0 || errno == ECONNRESET;
+  clock.read(child);
 
   for (size_t end = 0; (end = received.find('\n')) != std::string::npos;) {
     const Json message = Json::parse(received.substr(0, end));
     received.erase(0, end + 1);
     soFar = message.at("record");
-    if (message.contains("stage")) {
-      stage = message["stage"];
-      inStage = {};
+    if (message.contains("executing")) {
+      executing = message["executing"];
+      switchedAt = clock.seconds();
       continue;
     }
-    // Whoever met a full disk is not to blame for it, and the next kernel would meet it too.
-    for (int error : {ENOSPC, EDQUOT})
-      if (soFar.reason.find(std::strerror(error)) != std::string::npos)
-        throw HarnessError(soFar.reason);
-    CheckOutcome outcome{soFar};
+    if (soFar.outcome.cause == Cause::DiskFull)
+      throw DiskFullError(soFar.outcome.message);
+    CheckResult result{soFar};
     for (size_t field = 0; field < timeFields.size(); ++field)
-      outcome.times.*timeFields[field] = message.at("times").at(field);
+      result.times.*timeFields[field] = message.at("times").at(field);
     // A driver may be of no more use after a fault.
-    if (!isEmulated(soFar.request) && soFar.verdict != Verdict::Pass && !soFar.checks.empty())
+    if (!isEmulated(soFar.request) && soFar.outcome.verdict != Verdict::Pass &&
+        !soFar.checks.empty())
       stop();
-    return outcome;
+    return result;
   }
-  if (died || watch.seconds() >= limits.seconds)
-    return giveUp(/*timedOut=*/!died);
+  if (hasDied || clock.seconds() >= limits.seconds)
+    return giveUp(/*timedOut=*/!hasDied);
   return std::nullopt;
 }
 
 void Worker::waitForAny(std::span<Worker *const> workers) {
   std::vector<pollfd> sockets;
-  // Often enough for a progress bar.
-  double seconds = 0.25;
+  double seconds = AwakeClock::secondsBetweenReadings;
   for (const Worker *worker : workers) {
     sockets.push_back({worker->socket, POLLIN});
-    seconds = std::clamp(worker->limits.seconds - worker->watch.seconds(), 0.0, seconds);
+    seconds = std::clamp(worker->limits.seconds - worker->clock.seconds(), 0.001, seconds);
   }
   ::poll(sockets.data(), sockets.size(), static_cast<int>(std::ceil(seconds * 1000)));
 }
 
-CheckOutcome Worker::check(const Request &request, const std::filesystem::path &artifacts) {
+CheckResult Worker::check(const Request &request, const std::filesystem::path &artifacts) {
   begin(request, artifacts);
   while (true) {
     waitForAny(std::array{this});
-    if (std::optional<CheckOutcome> outcome = poll())
-      return *outcome;
+    if (std::optional<CheckResult> result = poll())
+      return *result;
   }
 }
 

@@ -2,7 +2,7 @@
 // or overruns costs only the kernel in hand, and is replaced for the next.
 #pragma once
 
-#include "core/result/Stopwatch.h"
+#include "core/support/AwakeClock.h"
 #include "fuzz/running/Check.h"
 
 #include <sys/types.h>
@@ -28,13 +28,13 @@ public:
 
   /// Starts on a kernel, and keeps its files in `artifacts` if that is a folder.
   void begin(const Request &request, const std::filesystem::path &artifacts = {});
-  /// The outcome of the kernel that was begun, once there is one. It does not wait.
-  std::optional<CheckOutcome> poll();
+  /// The result of the kernel that was begun, once there is one. It does not wait.
+  std::optional<CheckResult> poll();
   /// Returns when `poll` may have news from one of `workers`, all of which have begun a kernel.
   static void waitForAny(std::span<Worker *const> workers);
 
   /// All three steps.
-  CheckOutcome check(const Request &request, const std::filesystem::path &artifacts = {});
+  CheckResult check(const Request &request, const std::filesystem::path &artifacts = {});
 
 private:
   void spawn();
@@ -42,7 +42,7 @@ private:
   int stop();
   void send();
   /// Gives nothing if it tries again instead.
-  std::optional<CheckOutcome> giveUp(bool timedOut);
+  std::optional<CheckResult> giveUp(bool timedOut);
 
   Check work;
   WorkerLimits limits;
@@ -53,8 +53,9 @@ private:
   std::pair<Request, std::filesystem::path> job;
   bool isSecondTry = false;
   std::string received;
-  Stopwatch watch, inStage;
-  Stage stage = Stage::Harness;
+  AwakeClock clock;
+  Executing executing = Executing::Harness;
+  double switchedAt = 0;
   ResultRecord soFar;
 };
 

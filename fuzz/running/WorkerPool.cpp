@@ -22,7 +22,7 @@ int availableProcessors() {
 
 void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
                   const RequestSource &next,
-                  const std::function<void(const CheckOutcome &)> &onOutcome) {
+                  const std::function<void(const CheckResult &)> &onOutcome) {
   SpareCores spareCores;
   auto workWithSpares = [&](const Request &request, CheckOptions options) {
     options.spareCores = &spareCores;
@@ -34,8 +34,8 @@ void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
     worker = &workers.emplace_back(workWithSpares, limits);
   std::vector<Worker *> busy;
   Duplicates duplicates;
-  std::deque<std::optional<CheckOutcome>> undelivered;
-  std::map<const Worker *, std::optional<CheckOutcome> *> slots;
+  std::deque<std::optional<CheckResult>> undelivered;
+  std::map<const Worker *, std::optional<CheckResult> *> slots;
 
   for (bool more = true; more || !undelivered.empty();) {
     while (more && !idle.empty() && undelivered.size() < maxUndelivered) {

@@ -2,6 +2,7 @@
 // so that nothing downstream depends on how many workers there are.
 #pragma once
 
+#include "core/result/Stopwatch.h"
 #include "fuzz/running/Worker.h"
 
 namespace tilecheck {
@@ -14,6 +15,6 @@ int availableProcessors();
 
 void checkInOrder(const Check &work, int jobs, const WorkerLimits &limits,
                   const RequestSource &next,
-                  const std::function<void(const CheckOutcome &)> &onOutcome);
+                  const std::function<void(const CheckResult &)> &onOutcome);
 
 } // namespace tilecheck

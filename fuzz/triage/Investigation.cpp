@@ -19,8 +19,7 @@ Conditions metBy(const ResultRecord &record) { return namesOf(conditionsOf(recor
 class Investigation {
 public:
   Investigation(const ResultRecord &failure, const Investigator &investigator)
-      : investigator(investigator),
-        finding{.original = failure, .shrunk = failure, .symptoms = {symptomOf(failure)}},
+      : investigator(investigator), finding{.original = failure, .shrunk = failure},
         failures{failure} {}
 
   Finding run() {
@@ -30,7 +29,12 @@ public:
       tryNeighbours();
       tryElsewhere();
     }
+    for (const ResultRecord &failure : failures)
+      finding.failures.merge(independentFailuresOf(failure));
     weigh();
+    std::vector<std::string> names(finding.conditions.size());
+    std::ranges::transform(finding.conditions, names.begin(), &Condition::name);
+    finding.needs = finding.evidence.necessary(names);
     return finding;
   }
 
@@ -45,7 +49,7 @@ private:
   }
 
   bool isSameFailure(const ResultRecord &record) const {
-    return isFinding(record.verdict) && finding.symptoms.contains(symptomOf(record)) &&
+    return isFinding(record.outcome.verdict) && symptomOf(record) == symptomOf(finding.original) &&
            !investigator.belongsElsewhere(record);
   }
 
@@ -96,7 +100,7 @@ private:
   }
 
   void note(const ResultRecord &record) {
-    if (record.verdict == Verdict::Pass && !std::ranges::count(finding.neighbours, record))
+    if (record.outcome.verdict == Verdict::Pass && !std::ranges::count(finding.neighbours, record))
       finding.neighbours.push_back(record);
     else if (isSameFailure(record))
       failures.push_back(record);
@@ -155,7 +159,7 @@ private:
     }
     for (const std::vector<ResultRecord> *records : {&finding.neighbours, &finding.elsewhere})
       for (const ResultRecord &record : *records)
-        if (record.verdict == Verdict::Pass)
+        if (record.outcome.verdict == Verdict::Pass)
           evidence.addPass(metBy(record));
     // One that does not fit had another cause, which shrinking has left behind.
     for (; !failures.empty(); failures.pop_back())

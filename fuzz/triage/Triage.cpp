@@ -1,7 +1,8 @@
 #include "fuzz/triage/Triage.h"
 
-#include "fuzz/running/Trials.h"
-#include "fuzz/triage/Conditions.h"
+#include "fuzz/CheckKernel.h"
+#include "fuzz/running/TrialFiles.h"
+#include "fuzz/triage/Grouping.h"
 #include "fuzz/triage/Investigation.h"
 #include "fuzz/triage/Tiles.h"
 #include "reports/Files.h"
@@ -20,7 +21,7 @@ bool isSpotCheck(uint64_t hits) {
 }
 
 /// A race that only shows as two runs that differ may well not show in one replay.
-constexpr int replaysOfLuck = 20;
+constexpr int flakyRetries = 20;
 
 /// A description goes on, after the model, with the driver. A new driver may be the fix.
 bool ranOnSameModel(const ResultRecord &replay, const ResultRecord &failure) {
@@ -43,66 +44,94 @@ std::optional<ErrorMap> takeMap(const fs::path &folder, const ResultRecord &reco
 
 } // namespace
 
-std::optional<bool> Triage::stillFails(const Finding &finding, const Request &subject) {
+KernelChecker checkerInWorker(const WorkerLimits &limits) {
+  return [worker = std::make_shared<Worker>(checkKernel, limits)](const Request &request,
+                                                                  const fs::path &files) {
+    return worker->check(request, files).record;
+  };
+}
+
+Triage::Replay Triage::replay(const Finding &finding, const Request &subject) {
   bool hasPassed = false;
   for (Request request : {finding.shrunk.request, finding.original.request}) {
     request.faults = subject.faults;
     request.ireeBin = subject.ireeBin;
     request.ireeFlags = subject.ireeFlags;
     request.command = subject.command;
-    ResultRecord record = worker.check(request).record;
-    for (int more = finding.shrunk.checker == "repeat" ? replaysOfLuck : 0;
-         more > 0 && record.verdict == Verdict::Pass; --more)
-      record = worker.check(request).record;
-    if (isFinding(record.verdict) && groupOf(record) == groupOf(finding.shrunk))
-      return true;
-    // Another failure may stand in front of this one.
-    if (record.verdict != Verdict::Pass && record.verdict != Verdict::Declined)
-      return std::nullopt;
-    hasPassed |= record.verdict == Verdict::Pass && ranOnSameModel(record, finding.shrunk);
+    request.source = "the replay of " + finding.id;
+    ResultRecord record = check(request, {});
+    const Verdict &verdict = record.outcome.verdict;
+    for (int more = finding.shrunk.outcome.checker == "repeat" ? flakyRetries : 0;
+         more > 0 && verdict == Verdict::Pass; --more)
+      record = check(request, {});
+    if (isFinding(verdict)) {
+      // With another symptom, a failure may stand in front of this one, or in its place.
+      const bool hasSymptom = symptomOf(record) == symptomOf(finding.shrunk);
+      const bool isKnown =
+          hasSymptom && std::ranges::includes(finding.failures, independentFailuresOf(record));
+      return {hasSymptom ? std::optional(true) : std::nullopt,
+              isKnown ? std::nullopt : std::optional(record)};
+    }
+    if (verdict != Verdict::Pass && verdict != Verdict::Declined)
+      return {};
+    hasPassed |= verdict == Verdict::Pass && ranOnSameModel(record, finding.shrunk);
   }
-  return hasPassed && finding.reproduced ? std::optional(false) : std::nullopt;
+  return {hasPassed && finding.reproduced ? std::optional(false) : std::nullopt};
 }
 
 Triage::Known *Triage::explanationOf(const ResultRecord &failure) {
-  const Conditions met = namesOf(conditionsOf(failure));
-  const auto found = std::ranges::find_if(known, [&](const Known &each) {
-    return !each.isFixed && each.finding.explains(failure, met);
-  });
+  const auto found = std::ranges::find_if(
+      known, [&](const Known &each) { return !each.isFixed && explains(each.finding, failure); });
   return found == known.end() ? nullptr : &*found;
 }
 
 const Finding *Triage::recognise(const ResultRecord &failure) {
   Known *match = explanationOf(failure);
-  if (!match || (isSpotCheck(++match->hits) && maxShrinkSteps > 0 && !speaksForItself(failure)))
+  if (!match || (isSpotCheck(++match->hits) && maxShrinkSteps > 0 && !hasDiagnostic(failure)))
     return nullptr;
   return &match->finding;
 }
 
-const Finding &Triage::investigate(const ResultRecord &failure) {
+Triage::Known *Triage::sameFindingAs(const Finding &found) {
+  for (const bool isFixed : {false, true})
+    for (Known &each : known)
+      if (each.isFixed == isFixed && isSameFinding(each.finding, found))
+        return &each;
+  return nullptr;
+}
+
+Triage::Investigated Triage::investigate(const ResultRecord &failure) {
   const bool isExplained = explanationOf(failure) != nullptr;
-  Finding found = tilecheck::investigate(
-      failure, {[&](const Request &request) { return worker.check(request).record; },
-                [&](const ResultRecord &other) { return !isExplained && explanationOf(other); },
-                maxShrinkSteps});
-  found.id = idFor(found);
-  auto same = std::ranges::find(known, found.id, [](const Known &each) { return each.finding.id; });
-  // Those that are open come first, lest a new case of one be taken for the return of another.
-  for (bool isFixed : {false, true})
-    if (same == known.end())
-      same = std::ranges::find_if(known, [&](const Known &each) {
-        return each.isFixed == isFixed && each.finding.isSameBugAs(found);
-      });
-  Known &home = same == known.end() ? known.emplace_back(found, /*isFixed=*/true) : *same;
-  home.hits += !isExplained;
-  if (!std::exchange(home.isFixed, false)) {
-    home.finding.absorb(found);
-    return home.finding;
+  std::vector<const Finding *> others;
+  for (const Known &each : known)
+    if (!each.isFixed && !fits(failure, each.finding))
+      others.push_back(&each.finding);
+  // A failure that is news must still be news once it is shrunk.
+  auto belongsElsewhere = [&](const ResultRecord &smaller) {
+    return (!isExplained && explanationOf(smaller)) ||
+           std::ranges::any_of(others, [&](const Finding *other) { return fits(smaller, *other); });
+  };
+  Finding found =
+      tilecheck::investigate(failure, {[&](const Request &request) { return check(request, {}); },
+                                       belongsElsewhere, maxShrinkSteps});
+  Known *same = sameFindingAs(found);
+  if (same && !same->isFixed) {
+    same->hits += !isExplained;
+    absorb(same->finding, found);
+    return {same->finding, /*isNew=*/false};
   }
-  found.id = home.finding.id;
-  found.absorb(home.finding);
+  found.id = same ? same->finding.id : idFor(found, [&](const std::string &id) {
+    return std::ranges::any_of(known, [&](const Known &each) { return each.finding.id == id; });
+  });
+  if (const auto like = std::ranges::find_if(
+          known,
+          [&](const Known &each) { return !each.isFixed && resembles(each.finding, found); });
+      like != known.end())
+    found.resembles = like->finding.id;
   leaveFiles(found);
-  return home.finding = found;
+  Known &home = same ? *same : known.emplace_back();
+  home = {found, /*isFixed=*/false, home.hits + !isExplained};
+  return {home.finding, /*isNew=*/!same};
 }
 
 void Triage::leaveFiles(Finding &finding) {
@@ -113,12 +142,12 @@ void Triage::leaveFiles(Finding &finding) {
   if (finding.original.request.problem != finding.shrunk.request.problem &&
       isWrongCode(finding.original) && !finding.original.sampled) {
     const fs::path scratch = files / "original";
-    finding.originalMap = takeMap(scratch, worker.check(finding.original.request, scratch).record);
+    finding.originalMap = takeMap(scratch, check(finding.original.request, scratch));
     fs::remove_all(scratch);
   }
   fs::remove_all(files / "ir");
-  const ResultRecord again = worker.check(finding.shrunk.request, files).record;
-  finding.reproduced = isFinding(again.verdict) && symptomOf(again) == symptom;
+  const ResultRecord again = check(finding.shrunk.request, files);
+  finding.reproduced = isFinding(again.outcome.verdict) && symptomOf(again) == symptom;
   finding.minimal &= finding.reproduced;
   finding.shrunkMap = takeMap(files, again);
 }

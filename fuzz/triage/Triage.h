@@ -1,13 +1,18 @@
 // Turns failures into findings, one for each bug.
 #pragma once
 
-#include "fuzz/CheckKernel.h"
 #include "fuzz/running/Worker.h"
 #include "reports/OutputFolder.h"
 
 #include <deque>
 
 namespace tilecheck {
+
+/// Checks one kernel, and keeps its files in the folder, if there is one.
+using KernelChecker = std::function<ResultRecord(const Request &, const std::filesystem::path &)>;
+
+/// In a worker process of its own.
+KernelChecker checkerInWorker(const WorkerLimits &limits);
 
 class Triage {
 public:
@@ -19,26 +24,39 @@ public:
     int64_t hits = 0;
   };
 
-  Triage(OutputFolder folder, const WorkerLimits &limits, int maxShrinkSteps)
-      : folder(std::move(folder)), worker(checkKernel, limits), maxShrinkSteps(maxShrinkSteps) {}
+  struct Replay {
+    /// Whether the finding is still there, or nothing if its kernels did not say.
+    std::optional<bool> fails;
+    /// A kernel of the finding that now fails in a way that the finding does not know.
+    std::optional<ResultRecord> otherFailure;
+  };
 
-  void remember(Known finding) { known.push_back(std::move(finding)); }
+  struct Investigated {
+    const Finding &finding;
+    bool isNew;
+  };
 
-  /// Runs a finding's kernels with the programs and faults of `subject`. Gives whether it is still
-  /// there, or nothing if they did not say.
-  std::optional<bool> stillFails(const Finding &finding, const Request &subject);
+  Triage(OutputFolder folder, KernelChecker check, int maxShrinkSteps)
+      : folder(std::move(folder)), check(std::move(check)), maxShrinkSteps(maxShrinkSteps) {}
+
+  void remember(std::deque<Known> findings) { known = std::move(findings); }
+
+  /// Runs a finding's kernels with the programs and faults of `subject`.
+  Replay replay(const Finding &finding, const Request &subject);
 
   /// Counts the failure, and gives its finding, unless it must go to `investigate`.
   const Finding *recognise(const ResultRecord &failure);
   /// Gives the finding, known or not, whose folder then has the files of its kernel.
-  const Finding &investigate(const ResultRecord &failure);
+  Investigated investigate(const ResultRecord &failure);
 
 private:
   Known *explanationOf(const ResultRecord &failure);
+  /// Those that are open come first, lest a new case of one be taken for the return of another.
+  Known *sameFindingAs(const Finding &found);
   void leaveFiles(Finding &finding);
 
   OutputFolder folder;
-  Worker worker;
+  KernelChecker check;
   int maxShrinkSteps;
   std::deque<Known> known;
 };

@@ -145,7 +145,7 @@ std::string trend(const History &history) {
             std::ssize(run.finishedShards) == run.shards
                 ? ""
                 : fmt::format(", {} of {} shards finished", run.finishedShards.size(), run.shards),
-            escapeMarkup(each.tally()), counts));
+            escapeMarkup(each.completeness.tally()), counts));
   }
   return fmt::format(
       R"(<svg id="trend" role="img" width="{}" height="{}">{}</svg><table id="runs"><tr><th>Run</th><th>Started</th><th>Subject</th><th>Command</th><th>Kernels</th>)"

@@ -69,7 +69,9 @@ std::string factsOf(const TrackedFinding &tracked) {
                  shrunk.request.subject,
                  shrunk.subjectVersion.empty() ? "" : " " + shrunk.subjectVersion,
                  shrunk.deviceName.empty() ? shrunk.request.device : shrunk.deviceName))) +
-         row("Config", code(shrunk.config)) + row("Passes nearby", neighbours) +
+         row("Config", code(shrunk.config)) +
+         row("Failures", escapeMarkup(toString(shrunk.outcome.failures))) +
+         row("Passes nearby", neighbours) +
          row("Passes on",
              escapeMarkup(placesOf(finding.elsewhere,
                                    [](Verdict verdict) { return verdict == Verdict::Pass; }))) +
@@ -78,8 +80,8 @@ std::string factsOf(const TrackedFinding &tracked) {
              kernelOf(finding.original) +
                  escapeMarkup(fmt::format(" in {}, run {}", finding.original.request.source,
                                           tracked.sightings.front().run))) +
-         row("Decision", decisionOf(tracked.decision)) + row("Replay", code(finding.replay)) +
-         "</dl>";
+         row("Resembles", code(finding.resembles)) + row("Decision", decisionOf(tracked.decision)) +
+         row("Replay", code(finding.replay)) + "</dl>";
 }
 
 std::string article(const TrackedFinding &tracked) {
@@ -94,11 +96,12 @@ std::string article(const TrackedFinding &tracked) {
       R"(<details class="finding" data-status="{0}" data-verdict="{1}"{2}><summary><span class="badge {0}">{0}</span> <b>{3}</b> {4} <small>{5} kernels</small></summary>)"
       R"(<div class="beside">{6}<div class="maps">{7}</div></div><div class="beside checker"><div><h4>{8}</h4><p>{9}</p></div>{10}{11}</div></details>)"
       "\n",
-      toString(tracked.status()), toString(shrunk.verdict),
+      toString(tracked.status()), toString(shrunk.outcome.verdict),
       needsAttention(tracked.status()) ? " open" : "", escapeMarkup(finding.id),
       escapeMarkup(finding.whatMatters()), tracked.hits(), factsOf(tracked), maps,
-      shrunk.checker.empty() ? "Reason" : "Checker " + escapeMarkup(shrunk.checker),
-      escapeMarkup(shrunk.reason), siteOf(shrunk.site, "At"), siteOf(shrunk.otherSite, "From"));
+      shrunk.outcome.checker.empty() ? "Reason" : "Checker " + escapeMarkup(shrunk.outcome.checker),
+      escapeMarkup(shrunk.outcome.message), siteOf(shrunk.outcome.site, "At"),
+      siteOf(shrunk.outcome.otherSite, "From"));
 }
 
 std::string filters(const History &history) {
@@ -110,7 +113,7 @@ std::string filters(const History &history) {
         toString(status), history.count(status));
   std::set<Verdict> verdicts;
   for (const TrackedFinding &tracked : history.findings)
-    verdicts.insert(tracked.finding.shrunk.verdict);
+    verdicts.insert(tracked.finding.shrunk.outcome.verdict);
   html += R"(<select name="verdict" aria-label="Verdict"><option value="">every verdict</option>)";
   for (Verdict verdict : verdicts)
     html += fmt::format("<option>{}</option>", toString(verdict));
@@ -126,12 +129,14 @@ std::string htmlReport(const History &history, std::string_view title) {
       R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">)"
       "<title>tilecheck: {0}</title><style>{1}</style></head><body><h1>tilecheck: {0}</h1>\n",
       escapeMarkup(title), styleSheet);
-  if (!history.runs.empty()) {
-    const CountedRun &latest = history.runs.back();
-    page += fmt::format("<p>Run {} of {} began at {}, and judged {} kernels: {}.</p>\n",
-                        latest.run.number, escapeMarkup(latest.subject()),
-                        escapeMarkup(latest.run.started), latest.judged(),
-                        escapeMarkup(latest.tally()));
+  if (const CountedRun *latest = history.latestRun()) {
+    const Completeness &done = latest->completeness;
+    page += fmt::format(
+        "<p>Run {} of {} began at {}, and judged {}: {}.{}</p>\n", latest->run.number,
+        escapeMarkup(latest->subject()), escapeMarkup(latest->run.started),
+        counted(done.judged(), "kernel"), escapeMarkup(done.tally()),
+        done.isComplete() ? ""
+                          : " <b>It is incomplete: " + escapeMarkup(done.describeGaps()) + ".</b>");
   }
   page += "<h2>Findings</h2>" + (history.findings.empty() ? "<p>None.</p>" : filters(history));
   for (const TrackedFinding &tracked : history.findings)

@@ -1,6 +1,5 @@
 #include "reports/pages/Escape.h"
 #include "reports/pages/Pages.h"
-#include "reports/store/Gap.h"
 
 #include <fmt/core.h>
 
@@ -35,13 +34,14 @@ std::string_view outcomeOf(Status status) {
 std::string junitReport(const History &history) {
   Suite suite;
   // Without this, a run that judged nothing would look as clean as any.
-  const std::string gap = history.runs.empty() ? "there is no run" : gapOf(history.runs.back());
+  const CountedRun *latest = history.latestRun();
+  const std::string gap = latest ? latest->completeness.describeGaps() : "there is no run";
   suite.add("run", "the latest run judged its kernels", gap.empty() ? "" : "error", gap, "");
   for (const TrackedFinding &tracked : history.findings) {
     const Finding &finding = tracked.finding;
     const ResultRecord &shrunk = finding.shrunk;
     suite.add(shrunk.request.subject, finding.id, outcomeOf(tracked.status()),
-              fmt::format("{}: {}", toString(tracked.status()), shrunk.reason),
+              fmt::format("{}: {}", toString(tracked.status()), shrunk.outcome.message),
               fmt::format("{} on {} {}\n{}\n{}\n{}", shrunk.request.problem, shrunk.request.target,
                           shrunk.request.path, finding.whatMatters(), finding.replay,
                           tracked.decision.issue));

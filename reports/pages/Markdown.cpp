@@ -1,6 +1,5 @@
 #include "reports/pages/Escape.h"
 #include "reports/pages/Pages.h"
-#include "reports/store/Gap.h"
 
 #include <fmt/core.h>
 
@@ -14,12 +13,12 @@ std::string markdownReport(const History &history) {
   std::string text =
       fmt::format("# tilecheck: {} new, {} regressed, {} known, {} fixed\n\n", history.count(New),
                   history.count(Regressed), history.count(Known), history.count(Fixed));
-  if (!history.runs.empty()) {
-    const CountedRun &latest = history.runs.back();
-    const std::string gap = gapOf(latest);
-    text += fmt::format("Run {} of {} judged {} kernels: {}.{}\n", latest.run.number,
-                        markdownCode(latest.subject()), latest.judged(), latest.tally(),
-                        gap.empty() ? "" : " It is incomplete: " + gap + ".");
+  if (const CountedRun *latest = history.latestRun()) {
+    const Completeness &done = latest->completeness;
+    text +=
+        fmt::format("Run {} of {} judged {}: {}.{}\n", latest->run.number,
+                    markdownCode(latest->subject()), counted(done.judged(), "kernel"), done.tally(),
+                    done.isComplete() ? "" : " It is incomplete: " + done.describeGaps() + ".");
   }
   if (!history.coverage.empty())
     text += fmt::format(
@@ -34,7 +33,8 @@ std::string markdownReport(const History &history) {
     const std::string &decision =
         tracked.decision.issue.empty() ? tracked.decision.duplicateOf : tracked.decision.issue;
     // Cut at a space, so that no character is cut in two.
-    const std::string reason = shrunk.reason.substr(0, shrunk.reason.find(' ', longestReason));
+    const std::string reason =
+        shrunk.outcome.message.substr(0, shrunk.outcome.message.find(' ', longestReason));
     text += fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", toString(tracked.status()),
                         markdownCode(tracked.finding.id), tracked.hits(),
                         markdownCode(shrunk.request.problem),

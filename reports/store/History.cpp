@@ -18,22 +18,32 @@ bool failedAsOf(const std::vector<Sighting> &sightings, int64_t run) {
   return fails;
 }
 
-std::vector<Status> statusesOf(const TrackedFinding &tracked, Sightings &all) {
-  std::vector<Status> statuses;
+/// A finding is news until a campaign that saw it has finished, since only then does the exit code
+/// tell anyone.
+void workOutStatuses(TrackedFinding &tracked, Sightings &all, const std::vector<CountedRun> &runs) {
+  std::vector<Status> &statuses = tracked.statuses;
+  Status ifItFails = Status::New;
   for (const Sighting &sighting : tracked.sightings) {
-    Status status = Status::Known;
-    if (!sighting.fails)
-      status = Status::Fixed;
-    // A duplicate that outlives its original was none.
-    else if (failedAsOf(all[tracked.decision.duplicateOf], sighting.run))
-      status = Status::Duplicate;
-    else if (statuses.empty() && sighting.run > 0)
-      status = Status::New;
-    else if (!statuses.empty() && statuses.back() == Status::Fixed)
-      status = Status::Regressed;
-    statuses.push_back(status);
+    const auto found = std::ranges::find(runs, sighting.run,
+                                         [](const CountedRun &each) { return each.run.number; });
+    const bool isCheck = found != runs.end() && !found->run.isCampaign();
+    const bool hasReported = found == runs.end() ? sighting.run != unreportedElsewhere
+                                                 : !isCheck && !found->run.finishedShards.empty();
+    if (!sighting.fails) {
+      statuses.push_back(Status::Fixed);
+      ifItFails = Status::Regressed;
+    } else if (isCheck && !statuses.empty() && statuses.back() != Status::Fixed) {
+      statuses.push_back(statuses.back());
+    } else if (failedAsOf(all[tracked.decision.duplicateOf], sighting.run)) {
+      statuses.push_back(Status::Duplicate);
+      // A duplicate that outlives its original was none, and nobody is looking after it.
+      ifItFails = Status::New;
+    } else {
+      statuses.push_back(sighting.run == reportedElsewhere ? Status::Known : ifItFails);
+      ifItFails = hasReported ? Status::Known : ifItFails;
+    }
   }
-  return statuses;
+  tracked.isUnreported = needsAttention(tracked.status()) && needsAttention(ifItFails);
 }
 
 } // namespace
@@ -56,27 +66,17 @@ int64_t TrackedFinding::hits() const {
   return total;
 }
 
-int64_t CountedRun::failures() const {
-  int64_t total = 0;
-  for (const auto &[name, number] : counts)
-    total +=
-        name != "sampled" && name != "harness_failed" && isFinding(verdictNamed(name)) ? number : 0;
-  return total;
-}
-
-std::string CountedRun::tally() const {
-  std::string text = fmt::format("{} pass", count("pass"));
-  if (count("sampled") > 0)
-    text += fmt::format(" ({} sampled)", count("sampled"));
-  for (const auto &[name, number] : counts)
-    if (name != "pass" && name != "sampled" && name != "harness_failed")
-      text += fmt::format(", {} {}", number, name);
-  return text;
-}
-
 std::string CountedRun::subject() const {
   return run.subject + (run.version.empty() ? "" : " " + run.version) +
          (run.commit.empty() ? "" : " (commit " + run.commit.substr(0, 12) + ")");
+}
+
+const CountedRun *History::latestRun() const {
+  const CountedRun *latest = nullptr;
+  for (const CountedRun &each : runs)
+    if (!latest || each.run.isCampaign() || !latest->run.isCampaign())
+      latest = &each;
+  return latest;
 }
 
 int64_t History::count(Status status) const {
@@ -98,14 +98,14 @@ History readHistory(Store &store) {
   History history;
   store.read([&] {
     for (const Run &run : store.runs())
-      history.runs.push_back({run, store.countsOf(run.number)});
+      history.runs.push_back({run, store.completenessOf(run)});
     history.coverage = store.coverage();
     Sightings sightings = store.sightings();
     std::map<std::string, Decision> decisions = store.decisions();
     for (const Finding &finding : store.findings()) {
       TrackedFinding &tracked =
           history.findings.emplace_back(finding, decisions[finding.id], sightings.at(finding.id));
-      tracked.statuses = statusesOf(tracked, sightings);
+      workOutStatuses(tracked, sightings, history.runs);
     }
   });
   std::ranges::sort(history.findings, {}, [](const TrackedFinding &each) {
@@ -122,8 +122,8 @@ void to_json(Json &json, const TrackedFinding &tracked) {
     json.erase(bulk);
   json.update({{"status", toString(tracked.status())},
                {"hits", tracked.hits()},
-               {"first_run", tracked.sightings.front().run},
-               {"last_run", tracked.sightings.back().run}});
+               {"first_run", std::max(tracked.sightings.front().run, reportedElsewhere)},
+               {"last_run", std::max(tracked.sightings.back().run, reportedElsewhere)}});
   if (!tracked.decision.issue.empty())
     json["issue"] = tracked.decision.issue;
   if (!tracked.decision.duplicateOf.empty())

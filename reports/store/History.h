@@ -19,6 +19,8 @@ struct TrackedFinding {
   std::vector<Sighting> sightings;
   /// As of each of those.
   std::vector<Status> statuses;
+  /// It is new or regressed, and no campaign has come to its end and said so.
+  bool isUnreported = false;
 
   Status status() const { return statuses.back(); }
   /// Nothing if that run did not see it.
@@ -28,15 +30,8 @@ struct TrackedFinding {
 
 struct CountedRun {
   Run run;
-  Counts counts;
+  Completeness completeness;
 
-  int64_t count(const std::string &name) const {
-    return counts.contains(name) ? counts.at(name) : 0;
-  }
-  int64_t failures() const;
-  int64_t judged() const { return count("pass") + failures(); }
-  /// Such as "40 pass (3 sampled), 2 mismatch".
-  std::string tally() const;
   /// Such as "iree 3.14.0 (commit 1a2b3c4)".
   std::string subject() const;
 };
@@ -47,6 +42,8 @@ struct History {
   std::vector<TrackedFinding> findings;
   Counts coverage;
 
+  /// The latest campaign; or if there is none, the latest check; or null.
+  const CountedRun *latestRun() const;
   int64_t count(Status status) const;
   int64_t countIn(int64_t run, Status status) const;
   /// Throws InputError, listing the choices, if there is none.

@@ -34,7 +34,18 @@ constexpr const char *schema = R"(
   CREATE TABLE decisions (finding TEXT PRIMARY KEY, issue TEXT, duplicate_of TEXT);
 )";
 
+/// A new database would call every finding new, and forget what has been decided of them.
+void refuseIfFindingsAreOrphaned(const OutputFolder &folder, const char *state) {
+  const fs::path findings = folder.path() / "findings";
+  if (fs::is_directory(findings) && !fs::is_empty(findings))
+    throw InputError(fmt::format("{} is {}, but {} holds findings: their history is lost; restore "
+                                 "the file, or move the folder away to start anew",
+                                 (folder.path() / fileName).string(), state, findings.string()));
+}
+
 fs::path fileIn(const OutputFolder &folder, Store::Opening opening) {
+  if (!Store::isIn(folder))
+    refuseIfFindingsAreOrphaned(folder, "missing");
   if (opening == Store::Opening::OrNew)
     fs::create_directories(folder.path());
   else if (!Store::isIn(folder))
@@ -54,7 +65,11 @@ std::string detailsOf(const Run &run) {
                      {"shards", run.shards},
                      {"finished_shards", run.finishedShards},
                      {"next_case", run.nextCase},
-                     {"seconds", run.seconds}});
+                     {"seconds", run.seconds},
+                     {"allow_unjudged", run.allowsUnjudged},
+                     {"skipped", run.omissions.skipped},
+                     {"stripped_functions", run.omissions.strippedFunctions},
+                     {"declined_problems", run.omissions.declinedProblems}});
 }
 
 Run runFrom(int64_t number, const Json &json) {
@@ -70,7 +85,10 @@ Run runFrom(int64_t number, const Json &json) {
           json.at("shards"),
           json.at("finished_shards"),
           json.at("next_case"),
-          json.at("seconds")};
+          json.at("seconds"),
+          json.value("allow_unjudged", false),
+          {json.value("skipped", int64_t{0}), json.value("stripped_functions", int64_t{0}),
+           json.value("declined_problems", int64_t{0})}};
 }
 
 Counts countsFrom(Database &database, const char *sql, int64_t run) {
@@ -88,10 +106,15 @@ Store::Store(const OutputFolder &folder, Opening opening)
   auto isEmpty = [&] { return database.number("SELECT count(*) FROM sqlite_schema") == 0; };
   if (isEmpty())
     write([&] {
-      if (isEmpty())
-        database.runScript(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
-                                       schema, applicationId, storeVersion)
-                               .c_str());
+      if (!isEmpty())
+        return;
+      refuseIfFindingsAreOrphaned(folder, "empty");
+      if (opening == Opening::Existing)
+        throw InputError(
+            fmt::format("{} holds no campaign: its {} is empty", folder.path().string(), fileName));
+      database.runScript(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
+                                     schema, applicationId, storeVersion)
+                             .c_str());
     });
   const std::string file = folder.path() / fileName;
   if (database.number("PRAGMA application_id") != applicationId)
@@ -147,28 +170,25 @@ Counts Store::steeringOf(int64_t run) {
 bool Store::addResult(int64_t run, Slot slot, const ResultRecord &record) {
   // Only a finding needs the text of the user's file, and so only a failure keeps it.
   Json json = record;
-  if (!isFinding(record.verdict))
+  if (!isFinding(record.outcome.verdict))
     json.erase("mlir");
   if (database.run("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, iif(?, '', NULL))",
                    {run, slot.caseNumber, slot.ordinal, toJsonText(json),
-                    int64_t{isFinding(record.verdict)}}) == 0)
+                    int64_t{isFinding(record.outcome.verdict)}}) == 0)
     return false;
-  auto count = [&](std::string_view name) {
-    database.run("INSERT INTO counts VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-                 {run, name});
-  };
-  count(toString(record.verdict));
-  if (record.sampled && record.verdict == Verdict::Pass)
-    count("sampled");
-  if (record.harnessFailed)
-    count("harness_failed");
+  Completeness added;
+  added.add(record);
+  for (const auto &[name, count] : added.counts)
+    database.run(
+        "INSERT INTO counts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3",
+        {run, name, count});
   return true;
 }
 
 void Store::forEachResult(
     int64_t run, const std::function<void(Slot, const std::string &, const std::string &)> &visit) {
   // By pages, so that a slow reader never keeps a campaign from writing.
-  for (Slot last{-1, 0};;) {
+  for (Slot last{replayCase, -1};;) {
     std::vector<std::tuple<Slot, std::string, std::string>> page;
     database.run("SELECT case_number, ordinal, record, finding FROM results WHERE run = ? AND "
                  "(case_number, ordinal) > (?, ?) "
@@ -184,8 +204,11 @@ void Store::forEachResult(
   }
 }
 
-Counts Store::countsOf(int64_t run) {
-  return countsFrom(database, "SELECT name, count FROM counts WHERE run = ?", run);
+Completeness Store::completenessOf(const Run &run) {
+  const Demand usual = run.isCampaign() ? Demand::Campaign : Demand::Everything;
+  return {run.allowsUnjudged ? Demand::Anything : usual,
+          countsFrom(database, "SELECT name, count FROM counts WHERE run = ?", run.number),
+          run.omissions, run.shards, std::ssize(run.finishedShards)};
 }
 
 void Store::addCoverage(int64_t run, const Counts &cells) {

@@ -2,6 +2,7 @@
 // beside them, so that nothing but `forEachResult` takes longer as they grow.
 #pragma once
 
+#include "reports/Completeness.h"
 #include "reports/OutputFolder.h"
 #include "reports/store/Database.h"
 
@@ -9,7 +10,11 @@ namespace tilecheck {
 
 inline constexpr int storeVersion = 1;
 
-using Counts = std::map<std::string, int64_t>;
+/// In the place of a run's number: another folder has seen the finding, and has reported it or not.
+inline constexpr int64_t reportedElsewhere = 0;
+inline constexpr int64_t unreportedElsewhere = -1;
+/// In the place of a case's number: the kernel is that of a finding, and was replayed.
+inline constexpr int64_t replayCase = -1;
 
 struct Run {
   /// From 1, in the order in which the folder learnt of them.
@@ -28,6 +33,12 @@ struct Run {
   std::set<int64_t> finishedShards;
   int64_t nextCase = 0;
   double seconds = 0;
+  bool allowsUnjudged = false;
+  Omissions omissions;
+
+  /// A `check` looks at a few problems, and says nothing of the folder's findings or its last
+  /// night.
+  bool isCampaign() const { return command != "check"; }
 };
 
 /// A result's place in its run.
@@ -54,7 +65,8 @@ class Store {
 public:
   enum class Opening : uint8_t { Existing, OrNew };
 
-  /// Throws InputError if there should be a campaign and is none, or if it has a later version.
+  /// Throws InputError if there should be a campaign and is none, if it has a later version, or if
+  /// the database of its findings is lost.
   Store(const OutputFolder &folder, Opening opening);
   static bool isIn(const OutputFolder &folder);
 
@@ -77,8 +89,7 @@ public:
   void forEachResult(
       int64_t run,
       const std::function<void(Slot, const std::string &json, const std::string &finding)> &visit);
-  /// By verdict; and "sampled" passes, and "harness_failed".
-  Counts countsOf(int64_t run);
+  Completeness completenessOf(const Run &run);
 
   void addCoverage(int64_t run, const Counts &cells);
   /// Of all runs, or of one.
@@ -98,7 +109,7 @@ public:
 
   /// Once a run has seen it fail, that stands.
   void addSighting(const std::string &finding, const Sighting &sighting);
-  /// Oldest first. Run 0 stands for the history of another folder.
+  /// Oldest first.
   std::map<std::string, std::vector<Sighting>> sightings();
 
   void decide(const std::string &finding, const Decision &decision);

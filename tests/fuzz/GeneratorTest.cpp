@@ -93,7 +93,7 @@ TEST(CellCounts, OnlyJudgedKernelsCount) {
       "generic prefetch=true"};
   countCells(record, counts);
   EXPECT_EQ(neverReached(counts).size(), counts.size());
-  record.verdict = Verdict::Pass;
+  record.outcome.verdict = Verdict::Pass;
   countCells(record, counts);
   EXPECT_EQ(counts.at("gfx942 generic prefetch=true"), 1);
   EXPECT_EQ(counts.at("gfx942 generic input=f16"), 1);

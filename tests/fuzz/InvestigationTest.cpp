@@ -21,7 +21,7 @@ Finding investigateBug(const Bug &bug, const Request &start) {
     return {request, toString(*config), bug(problem, *config) ? Verdict::Mismatch : Verdict::Pass};
   };
   const ResultRecord failure = check(start);
-  EXPECT_EQ(failure.verdict, Verdict::Mismatch);
+  EXPECT_EQ(failure.outcome.verdict, Verdict::Mismatch);
   return investigate(failure, {check, [](const ResultRecord &) { return false; }, 500});
 }
 

@@ -40,11 +40,12 @@ TEST_P(Witness, FailsWithItsFaultAndPassesWithout) {
   Worker worker(checkKernel, {});
   for (ResultRecord witness : witnesses) {
     const ResultRecord faulty = worker.check(witness.request).record;
-    EXPECT_TRUE(isFinding(faulty.verdict));
-    EXPECT_EQ(toString(faulty.verdict), toString(witness.verdict)) << faulty.reason;
-    EXPECT_EQ(faulty.checker, witness.checker);
+    EXPECT_TRUE(isFinding(faulty.outcome.verdict));
+    EXPECT_EQ(toString(faulty.outcome.verdict), toString(witness.outcome.verdict))
+        << faulty.outcome.message;
+    EXPECT_EQ(faulty.outcome.checker, witness.outcome.checker);
     witness.request.faults.clear();
-    EXPECT_EQ(toString(worker.check(witness.request).record.verdict), "pass");
+    EXPECT_EQ(toString(worker.check(witness.request).record.outcome.verdict), "pass");
   }
 }
 

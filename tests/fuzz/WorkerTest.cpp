@@ -18,10 +18,10 @@ Request matmul(std::vector<std::string> faults = {}) {
 TEST(Worker, AnAbortCostsOneKernelAndKeepsItsConfigAndMessage) {
   Worker worker(checkKernel, {});
   const ResultRecord record = worker.check(matmul({"abort-compiler"})).record;
-  EXPECT_EQ(record.verdict, Verdict::Crash);
-  EXPECT_THAT(record.reason, HasSubstr("cannot place a shared buffer"));
+  EXPECT_EQ(record.outcome.verdict, Verdict::Crash);
+  EXPECT_THAT(record.outcome.message, HasSubstr("cannot place a shared buffer"));
   EXPECT_THAT(record.config, HasSubstr("MFMA"));
-  EXPECT_EQ(worker.check(matmul()).record.verdict, Verdict::Pass);
+  EXPECT_EQ(worker.check(matmul()).record.outcome.verdict, Verdict::Pass);
 }
 
 TEST(Worker, AKernelThatIsOnlySlowIsNotBlamed) {
@@ -30,18 +30,18 @@ TEST(Worker, AKernelThatIsOnlySlowIsNotBlamed) {
   large.path = "generic";
   large.full = true;
   const ResultRecord record = Worker(checkKernel, {.seconds = 3}).check(large).record;
-  EXPECT_EQ(record.verdict, Verdict::Unsupported);
-  EXPECT_THAT(record.reason, HasSubstr("the harness had not finished after 3 s"));
+  EXPECT_EQ(record.outcome.verdict, Verdict::Unsupported);
+  EXPECT_THAT(record.outcome.message, HasSubstr("the harness had not finished after 3 s"));
 }
 
 TEST(Worker, AnUnwatchedKernelIsBlamedForDyingOrHanging) {
   auto verdictOf = [](void (*kernel)()) {
     auto check = [=](const Request &request, const CheckOptions &options) {
-      options.onStage(Stage::Kernel, {request});
+      options.onSwitch(Executing::Kernel, {request});
       kernel();
-      return CheckOutcome{};
+      return CheckResult{};
     };
-    return Worker(check, {.seconds = 3}).check({}).record.verdict;
+    return Worker(check, {.seconds = 3}).check({}).record.outcome.verdict;
   };
   EXPECT_EQ(verdictOf(std::abort), Verdict::Crash);
   EXPECT_EQ(verdictOf([] { pause(); }), Verdict::Timeout);
@@ -54,15 +54,15 @@ TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
   large.problem = "m=16384 n=16384 k=1: f32[m,n] = f16[m,k] * f16[k,n]";
   large.full = true;
   const ResultRecord record = Worker(checkKernel, {.memoryBytes = 512 << 20}).check(large).record;
-  EXPECT_EQ(record.verdict, Verdict::Unsupported);
-  EXPECT_THAT(record.reason, HasSubstr("512 MiB"));
+  EXPECT_EQ(record.outcome.verdict, Verdict::Unsupported);
+  EXPECT_THAT(record.outcome.message, HasSubstr("512 MiB"));
 }
 
 TEST(Worker, AFailureOfTheHarnessIsMarked) {
   Request broken = matmul();
   broken.target = "none";
   const ResultRecord record = Worker(checkKernel, {}).check(broken).record;
-  EXPECT_EQ(record.verdict, Verdict::Unsupported);
+  EXPECT_EQ(record.outcome.verdict, Verdict::Unsupported);
   EXPECT_TRUE(record.harnessFailed);
 }
 
@@ -74,7 +74,7 @@ TEST(WorkerPool, OutcomesComeInTheOrderAsked) {
   checkInOrder(
       checkKernel, 3, {},
       [&] { return next == requests.end() ? std::nullopt : std::optional(*next++); },
-      [&](const CheckOutcome &outcome) { verdicts.push_back(outcome.record.verdict); });
+      [&](const CheckResult &result) { verdicts.push_back(result.record.outcome.verdict); });
   using enum Verdict;
   EXPECT_THAT(verdicts, testing::ElementsAre(Pass, Crash, Timeout, Crash, Pass));
 }

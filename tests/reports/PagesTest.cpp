@@ -13,9 +13,9 @@ TEST(Pages, NoTextBecomesMarkup) {
   const std::string text = "<x y=\"z\">\x1b";
   ResultRecord record = failure(Verdict::Race, text);
   record.request.problem = record.request.source = record.request.target = record.request.subject =
-      record.config = record.checker = text;
-  record.site->disassembly = {text, ">" + text};
-  record.site->memory = text;
+      record.config = record.outcome.checker = text;
+  record.outcome.site->disassembly = {text, ">" + text};
+  record.outcome.site->memory = text;
   Finding finding = findingOf(text, record);
   finding.replay = text;
   finding.neighbours = finding.elsewhere = {record};

@@ -45,6 +45,10 @@ public:
     return cast<arith::BitcastOp>(cast<arith::TruncIOp>(word, getI16Type()), getBF16Type());
   }
 
+  Value narrowToSingle(Value value) {
+    return cast<arith::BitcastOp>(singleRoundedToOdd(value), getF32Type());
+  }
+
 private:
   Value constant(Value model, int64_t number) {
     return createScalarOrSplatConstant(*this, getLoc(), model.getType(), number);
@@ -60,17 +64,30 @@ private:
     return Op::create(*this, like(value.getType(), element), value);
   }
 
-  /// The bits of an f32 that rounds to bf16 as the f64 does. It is done in integers, since a driver
-  /// may take a narrowing and a widening to cancel.
+  /// The bits of an f32 that rounds to 16 bits as the f64 does. It is done in integers, since a
+  /// driver may take a narrowing and a widening to cancel.
   Value singleRoundedToOdd(Value value) {
     constexpr int64_t dropped = (int64_t{1} << 29) - 1;
-    const Value bits = cast<arith::BitcastOp>(value, getI64Type());
+    constexpr auto smallestNormal = std::bit_cast<int64_t>(0x1p-126);
+    constexpr int64_t sign = std::numeric_limits<int64_t>::min();
+    Value bits = cast<arith::BitcastOp>(value, getI64Type());
+    // A subnormal f32 has fewer bits. Added to the smallest normal one, it has the same fraction.
+    const Value isTiny =
+        arith::CmpIOp::create(*this, arith::CmpIPredicate::ult, apply<arith::AndIOp>(bits, ~sign),
+                              constant(bits, smallestNormal));
+    const Value lift = cast<arith::BitcastOp>(
+        apply<arith::OrIOp>(apply<arith::AndIOp>(bits, sign), smallestNormal), getF64Type());
+    bits = arith::SelectOp::create(
+        *this, isTiny,
+        cast<arith::BitcastOp>(arith::AddFOp::create(*this, value, lift), getI64Type()), bits);
     // Any bit that is dropped carries into the last that is kept.
     const Value sticky = apply<arith::AddIOp>(apply<arith::AndIOp>(bits, dropped), dropped);
     const Value odd = apply<arith::AndIOp>(arith::OrIOp::create(*this, bits, sticky), ~dropped);
-    return cast<arith::BitcastOp>(
+    const Value single = cast<arith::BitcastOp>(
         cast<arith::TruncFOp>(cast<arith::BitcastOp>(odd, getF64Type()), getF32Type()),
         getI32Type());
+    return arith::SelectOp::create(
+        *this, isTiny, apply<arith::SubIOp>(single, std::bit_cast<int32_t>(0x1p-126F)), single);
   }
 };
 
@@ -83,6 +100,10 @@ void computeInF32(Operation *op) {
     if (isBf16(operand.get().getType()))
       operand.set(builder.widen(operand.get()));
   Value result = op->getResult(0);
+  // Lavapipe's own conversion from f64 to f16 gives a NaN past the range of f32.
+  if (isa<arith::TruncFOp>(op) && getElementTypeOrSelf(result).isF16() &&
+      getElementTypeOrSelf(op->getOperand(0)).isF64())
+    op->setOperand(0, builder.narrowToSingle(op->getOperand(0)));
   if (isBf16(result.getType())) {
     const auto uses = llvm::to_vector(llvm::make_pointer_range(result.getUses()));
     result.setType(Bf16Builder::like(result.getType(), builder.getF32Type()));

@@ -35,9 +35,9 @@ private:
     testsInCommand = 0;
   }
 
-  void skip(const std::string &cause, const Place &place) const {
+  void skip(const std::string &cause, const Place &place, Skipped what = Skipped::Other) const {
     if (collector)
-      collector->skip(cause, place);
+      collector->skip(cause, place, what);
   }
 
   void readDescriptor(const std::string &word, Place place) {
@@ -49,7 +49,9 @@ private:
     if (!collector)
       return;
     if (settings.isOtherDriver()) {
-      skip(fmt::format("--{} is neither --conv nor --matmul", settings.driver()), place);
+      skip(fmt::format("--{} is neither --conv nor --matmul", settings.driver()), place,
+           isAmong(settings.driver(), "brgemm deconv graph ip rnn sdpa") ? Skipped::Layer
+                                                                         : Skipped::Other);
       return;
     }
     // No key has an n, and a name may have anything.

@@ -170,7 +170,7 @@ void collect(const Command &command, const ReadOptions &options, Place place,
   const unsigned passes = passesOf(command);
 
   if ((passes & BiasGradient) || (hasBias && command.driver == Driver::Miopen && passes != Forward))
-    collector.skip("a bias gradient is a plain sum, and no convolution", place);
+    collector.skip("a bias gradient is a plain sum, and no convolution", place, Skipped::Other);
   if (formatOf(operation.input).isSmallFloat())
     collector.skip("the last rounding, to an 8-bit float: the result is checked in f32", place);
   for (Direction direction :

@@ -126,7 +126,11 @@ private:
                                    "and convbfp8",
                                    printable(name)));
     else
-      collector.skip(fmt::format("'{}' is no convolution", printable(name)), place);
+      collector.skip(fmt::format("'{}' is no convolution", printable(name)), place,
+                     name.starts_with("gemm") || name.starts_with("CBAInfer") ||
+                             name.starts_with("rnn") || name.starts_with("mha")
+                         ? Skipped::Layer
+                         : Skipped::Other);
   }
 
   /// What is left of a command that was wrapped or mistyped must not pass for a line of a log.
@@ -148,7 +152,7 @@ private:
     // Fewer would refuse such lines as `srun -n 8 -c 4`.
     if (sizes >= 4)
       throw InputError("it has a convolution's flags, but no operation such as convfp16");
-    collector.skip("the line has no driver command", place);
+    collector.skip("the line has no driver command", place, Skipped::Other);
   }
 
   const ReadOptions &options;

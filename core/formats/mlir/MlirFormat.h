@@ -25,6 +25,10 @@ struct MlirProblem {
   /// Its section of the file. Null if the function cannot be run as it stands there: it is private,
   /// or its weights are elsewhere.
   std::shared_ptr<const std::string> text;
+  /// As in GivenFunction.
+  bool assumesFinite = false;
+  /// Its section has attributes that steer IREE's code generation; or ops that only IREE reads.
+  bool hasIreeConfig = false, hasIreeOps = false;
 };
 
 /// The name under which `MlirOptions::lower` must give the places of its input.

@@ -40,6 +40,27 @@ std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, const Fun
           largestWithinBudget({{128, 0}, {16, 0}, {4, 0}, {2, 0}})};
 }
 
+bool hasIreeConfig(Block &top) {
+  bool found = false;
+  top.walk([&](Operation *op) {
+    op->getAttrDictionary().walk([&](OpaqueAttr attribute) {
+      const StringRef dialect = attribute.getDialectNamespace();
+      found |= dialect.starts_with("iree") || dialect == "hal";
+    });
+  });
+  return found;
+}
+
+bool assumesFinite(Operation *function) {
+  using enum arith::FastMathFlags;
+  bool found = false;
+  function->walk([&](arith::ArithFastMathInterface op) {
+    const arith::FastMathFlagsAttr flags = op.getFastMathFlagsAttr();
+    found |= flags && arith::bitEnumContainsAny(flags.getValue(), nnan | ninf);
+  });
+  return found;
+}
+
 class FileReader {
 public:
   FileReader(std::string_view fileName, const MlirOptions &options)
@@ -54,7 +75,7 @@ public:
     Block top;
     const std::optional<Complaint> complaint = parse(section, top, /*isLowered=*/false);
     if (!complaint) {
-      readFunctions(top, section);
+      readFunctions(top, section, /*isLowered=*/false);
       return;
     }
     if (!complaint->isForeign)
@@ -70,7 +91,7 @@ public:
     if (const auto again = parse({lowered, section.firstLine}, plain, /*isLowered=*/true))
       throw InputError(placeAt(section.firstLine) +
                        ": what IREE lowered this to cannot be read: " + again->message);
-    readFunctions(plain, section);
+    readFunctions(plain, section, /*isLowered=*/true);
   }
 
   std::vector<MlirProblem> finish() {
@@ -139,13 +160,17 @@ private:
                      error.what());
   }
 
-  void readFunctions(Block &top, const Section &section) {
+  void readFunctions(Block &top, const Section &section, bool isLowered) {
+    const bool isConfigured = hasIreeConfig(top);
     const ReadingContext reading([&](Operation *op) { return placeAt(lineOf(op)); });
     const auto text = std::make_shared<const std::string>(section.text);
     for (const Function &function : unwrapFunctions(top)) {
       try {
         for (MlirProblem &each : readAtEachSize(reading, function)) {
           each.line = lineOf(function.op);
+          each.assumesFinite = assumesFinite(function.op);
+          each.hasIreeConfig = isConfigured;
+          each.hasIreeOps = isLowered;
           if (std::erase_if(each.constants,
                             [](const GivenInput &one) { return one.hex.empty(); }) == 0 &&
               function.isCallable)

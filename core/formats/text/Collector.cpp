@@ -42,10 +42,10 @@ void Collector::add(Problem problem, const Place &place) {
   count({/*isSkipped=*/false, found->second});
 }
 
-void Collector::skip(const std::string &cause, const Place &place) {
+void Collector::skip(const std::string &cause, const Place &place, Skipped what) {
   const auto [found, isNew] = skipsByCause.try_emplace(cause, reading.skipped.size());
   if (isNew)
-    reading.skipped.push_back({cause, place, 0});
+    reading.skipped.push_back({cause, place, 0, what});
   count({/*isSkipped=*/true, found->second});
 }
 

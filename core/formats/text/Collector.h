@@ -28,7 +28,7 @@ class Collector {
 public:
   /// Throws InputError, without the place, for an invalid problem and past a limit.
   void add(Problem problem, const Place &place);
-  void skip(const std::string &cause, const Place &place);
+  void skip(const std::string &cause, const Place &place, Skipped what = Skipped::Layer);
 
   /// Calls `read`. If it throws Inexpressible the entry is skipped; an InputError gains the place.
   template <typename Read>

@@ -35,11 +35,19 @@ struct ReadProblem {
   int64_t count = 1;
 };
 
+enum class Skipped : uint8_t {
+  /// A matmul or a convolution, or what may hold one. A run without it is incomplete.
+  Layer,
+  /// A line of a log, another operation, or what the file itself asks to leave out.
+  Other,
+};
+
 struct SkippedEntry {
   std::string cause;
   /// The first of the `count` entries that have this cause.
   Place place;
   int64_t count = 1;
+  Skipped what = Skipped::Layer;
 };
 
 /// Both lists are in the order read, and neither has duplicates. Every problem is valid.

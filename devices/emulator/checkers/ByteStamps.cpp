@@ -47,7 +47,8 @@ void ByteStamps::storeByte(const LaneAccess &access, size_t first, size_t byte, 
     return;
   }
   if (log->isUnordered(last))
-    report(access, byte, "writes", last, isUnchanged ? "also sets to that value" : "also writes");
+    report(access, byte, "writes", last, isUnchanged ? "also sets to that value" : "also writes",
+           isUnchanged ? Cause::SameValueStores : Cause::Checker);
   if (!loads.empty() && log->isUnordered(loads[first + byte]) && !defer(loads[first + byte]))
     report(access, byte, "writes", loads[first + byte], "reads");
   last = access.stamp;
@@ -60,7 +61,7 @@ bool ByteStamps::defer(Stamp other) const {
 }
 
 void ByteStamps::report(const LaneAccess &access, size_t byte, const char *does, Stamp other,
-                        const char *otherDoes) const {
+                        const char *otherDoes, Cause cause) const {
   if (!checker)
     return;
   const uint64_t offset = access.offset + byte;
@@ -70,7 +71,7 @@ void ByteStamps::report(const LaneAccess &access, size_t byte, const char *does,
                          access.memory.name, inWorkgroup ? "wave" : "workgroup", otherDoes,
                          inWorkgroup ? " with no barrier between" : " in the same launch"),
              log->placeOf(access.stamp, access.memory, offset),
-             log->placeOf(other, access.memory, offset));
+             log->placeOf(other, access.memory, offset), cause);
 }
 
 } // namespace tilecheck::emulator

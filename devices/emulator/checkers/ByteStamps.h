@@ -81,7 +81,7 @@ private:
   void storeByte(const LaneAccess &access, size_t first, size_t byte, bool isUnchanged);
   bool defer(Stamp other) const;
   void report(const LaneAccess &access, size_t byte, const char *does, Stamp other,
-              const char *otherDoes) const;
+              const char *otherDoes, Cause cause = Cause::Checker) const;
 
   AccessLog *log;
   const char *checker;

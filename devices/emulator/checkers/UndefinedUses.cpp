@@ -25,7 +25,8 @@ void reportUndefined(const std::string &use, const Place &place, const Origin &o
   if (origin.cause == OriginKind::NotSampled)
     throw Stop(
         Verdict::Unsupported,
-        fmt::format("a value from a workgroup outside the sample {}; --full runs them all", use));
+        fmt::format("a value from a workgroup outside the sample {}; --full runs them all", use),
+        Cause::EmptySample);
   if (const Place &load = origin.place; origin.cause == OriginKind::Raced)
     throw Stop(Verdict::Race, checker::globalRace,
                fmt::format("a wave reads byte {} of {}, which another workgroup writes in the same "

@@ -1,0 +1,27 @@
+// Time for deadlines. It stands still while the job is suspended, by Ctrl-Z or by a scheduler, so
+// that no compiler is blamed for time in which it could not run.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+
+namespace tilecheck {
+
+class AwakeClock {
+public:
+  /// A process cannot see its own suspension, except as a long gap between two readings. So the
+  /// clock must be read at least this often to keep up.
+  static constexpr double secondsBetweenReadings = 0.25;
+
+  /// Adds the time since the last reading, unless the process `child` is stopped.
+  double read(pid_t child);
+  /// As of the last reading.
+  double seconds() const { return total; }
+
+private:
+  std::chrono::steady_clock::time_point lastReading = std::chrono::steady_clock::now();
+  double total = 0;
+};
+
+} // namespace tilecheck

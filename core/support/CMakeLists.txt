@@ -1,0 +1,1 @@
+tilecheck_library(support SOURCES AwakeClock.cpp Terminal.cpp)

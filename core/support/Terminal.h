@@ -1,0 +1,26 @@
+// Lines for a terminal or a CI log. File names, function names and compilers' messages are in them,
+// and none of those may move the cursor, start a line, or give a command to the CI system.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <string>
+
+namespace tilecheck {
+
+/// Characters that do not print become escapes, such as \n and \x1b. So does the start of what
+/// GitHub, Azure or TeamCity would take as a command.
+std::string terminalSafe(std::string_view line);
+
+/// The same protection for JSON text, whose value stays as it was.
+std::string terminalSafeJson(std::string json);
+
+template <typename... Arguments>
+void printLine(std::FILE *stream, fmt::format_string<Arguments...> format,
+               Arguments &&...arguments) {
+  fmt::print(stream, "{}\n",
+             terminalSafe(fmt::format(format, std::forward<Arguments>(arguments)...)));
+}
+
+} // namespace tilecheck

@@ -1,0 +1,69 @@
+// The commit gate: fixed kernels, judged against a file of expectations or against another IREE.
+#pragma once
+
+#include "fuzz/DeclinedProblems.h"
+#include "fuzz/gate/Changes.h"
+#include "reports/Completeness.h"
+
+namespace tilecheck {
+
+struct ChangedKernel {
+  KernelKey key;
+  Comparison comparison;
+  Expectation before, after;
+  /// Null for a kernel that is no longer among the gate's.
+  const GateCase *gateCase;
+};
+
+class GateObserver {
+public:
+  virtual ~GateObserver() = default;
+  /// Only for the build under test.
+  virtual void onResult(const ResultRecord &) {}
+  virtual void onChange(const ChangedKernel &) {}
+  virtual void onProgress(double /*fraction*/, const std::string & /*status*/) {}
+};
+
+/// Checks each request that the source gives, and hands back the results in order.
+using KernelRunner =
+    std::function<void(const RequestSource &, const std::function<void(const ResultRecord &)> &)>;
+
+struct GateReport {
+  Completeness completeness;
+  std::map<Change, int64_t> changes;
+  /// Changes that fail the gate.
+  int64_t failures = 0;
+  /// Of the suite.
+  DeclinedProblems declined;
+};
+
+class Gate {
+public:
+  Gate(std::vector<GateCase> cases, KernelRunner runner, GateObserver &observer, bool failsFast)
+      : cases(std::move(cases)), runner(std::move(runner)), observer(observer),
+        failsFast(failsFast) {}
+
+  /// Returns what the file should now hold. Kernels outside `isAskedFor` keep their lines.
+  Expectations againstExpectations(Expectations expected,
+                                   const std::function<bool(const KernelKey &)> &isAskedFor);
+  /// Only kernels whose code differs run. The others are the report's `excused`.
+  void againstBaseline(const std::string &ireeBin);
+
+  const GateReport &report() const { return made; }
+
+private:
+  enum class Build : uint8_t { UnderTest, Baseline };
+  using OnResult = std::function<void(const GateCase &, const ResultRecord &)>;
+
+  void run(const std::vector<GateCase> &some, Build build, const OnResult &onResult);
+  void note(const ChangedKernel &kernel);
+  bool hasStopped() const { return failsFast && made.failures > 0; }
+
+  std::vector<GateCase> cases;
+  KernelRunner runner;
+  GateObserver &observer;
+  bool failsFast;
+  GateReport made;
+};
+
+} // namespace tilecheck

@@ -1,0 +1,124 @@
+#include "fuzz/triage/Grouping.h"
+
+#include "fuzz/triage/Conditions.h"
+#include "reports/Hash.h"
+#include "reports/Symptom.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tilecheck {
+namespace {
+
+Conditions weighing(const Finding &finding, Weight weight) {
+  Conditions names;
+  for (const Condition &condition : finding.conditions)
+    if (condition.weight == weight)
+      names.insert(condition.name);
+  return names;
+}
+
+/// The telling conditions that some nearest pass lacks.
+Conditions tellingNeeds(const Finding &finding) {
+  Conditions needs = weighing(finding, Weight::Telling);
+  std::erase_if(needs, [&](const std::string &name) {
+    return std::ranges::none_of(finding.evidence.escapes,
+                                [&](const Conditions &escape) { return escape.contains(name); });
+  });
+  return needs;
+}
+
+bool meetsNeeds(const Conditions &met, const Finding &finding) {
+  return std::ranges::all_of(finding.needs,
+                             [&](const std::string &name) { return met.contains(name); });
+}
+
+} // namespace
+
+bool fits(const ResultRecord &failure, const Finding &finding) {
+  return symptomOf(failure) == symptomOf(finding.shrunk) &&
+         std::ranges::includes(finding.failures, independentFailuresOf(failure)) &&
+         (hasDiagnostic(failure) || meetsNeeds(namesOf(conditionsOf(failure)), finding));
+}
+
+bool explains(const Finding &finding, const ResultRecord &failure) {
+  return fits(failure, finding) &&
+         (hasDiagnostic(failure) || finding.evidence.covers(namesOf(conditionsOf(failure))));
+}
+
+bool isSameFinding(const Finding &known, const Finding &found) {
+  if (!fits(found.shrunk, known))
+    return false;
+  if (hasDiagnostic(found.shrunk) || found.shrunk == known.shrunk)
+    return true;
+  const Conditions telling = weighing(found, Weight::Telling);
+  const Conditions met = namesOf(known.conditions);
+  return meetsNeeds(found.evidence.common, known) && resembles(known, found) &&
+         std::ranges::all_of(found.needs, [&](const std::string &name) {
+           return !telling.contains(name) || met.contains(name);
+         });
+}
+
+void absorb(Finding &known, const Finding &found) {
+  // A diagnostic may come of several kernels that have nothing in common.
+  if (known.investigated == found.investigated && !hasDiagnostic(known.shrunk))
+    known.evidence.join({found.evidence.common});
+}
+
+bool resembles(const Finding &one, const Finding &other) {
+  if (groupOf(one.shrunk) != groupOf(other.shrunk) ||
+      unusualDataOf(one.shrunk) != unusualDataOf(other.shrunk))
+    return false;
+  if (hasDiagnostic(one.shrunk))
+    return true;
+  const bool sameSymptom = symptomOf(one.shrunk) == symptomOf(other.shrunk);
+  if (!one.investigated || !other.investigated)
+    return sameSymptom && one.evidence.agreesWith(other.evidence);
+  const Conditions needs = tellingNeeds(one);
+  const Conditions otherNeeds = tellingNeeds(other);
+  if (std::ranges::find_first_of(needs, otherNeeds) != needs.end())
+    return true;
+  // A checker says so much more than a wrong value does, that only telling needs keep two apart.
+  if (const std::string &checker = one.shrunk.outcome.checker;
+      !checker.empty() && checker == other.shrunk.outcome.checker)
+    return std::ranges::includes(other.evidence.common, needs) ||
+           std::ranges::includes(one.evidence.common, otherNeeds);
+  Conditions incidental = weighing(one, Weight::Incidental);
+  incidental.merge(weighing(other, Weight::Incidental));
+  const bool bothNeedSomething = !one.evidence.escapes.empty() && !other.evidence.escapes.empty();
+  return (sameSymptom || bothNeedSomething) && one.evidence.agreesWith(other.evidence, incidental);
+}
+
+std::string idFor(const Finding &finding, const std::function<bool(const std::string &)> &isTaken) {
+  const ResultRecord &shrunk = finding.shrunk;
+  // Only what would keep it apart from another, so that any of its kernels gives the same id.
+  std::vector<std::string> needs = finding.needs;
+  const Conditions telling = weighing(finding, Weight::Telling);
+  const Conditions incidental = weighing(finding, Weight::Incidental);
+  const bool onlyTelling =
+      finding.investigated && (!shrunk.outcome.checker.empty() || !tellingNeeds(finding).empty());
+  std::erase_if(needs, [&](const std::string &name) {
+    return hasDiagnostic(shrunk) || incidental.contains(name) ||
+           (onlyTelling && !telling.contains(name));
+  });
+  for (std::string key = fmt::format("{}\n{}\n", fmt::join(needs, " "), symptomOf(shrunk));;
+       key += '\n')
+    if (std::string id =
+            fmt::format("{}-{:08x}", toString(shrunk.outcome.verdict), stableHash(key) >> 32);
+        !isTaken(id))
+      return id;
+}
+
+void joinIfNews(Store &store, int64_t run, const Finding &finding) {
+  if (finding.resembles.empty())
+    return;
+  const History history = readHistory(store);
+  const TrackedFinding *original = &history.finding(finding.resembles);
+  if (!original->decision.duplicateOf.empty())
+    original = &history.finding(original->decision.duplicateOf);
+  if (needsAttention(original->statusIn(run).value_or(Status::Known)))
+    store.decide(finding.id, {.duplicateOf = original->finding.id});
+}
+
+} // namespace tilecheck
