@@ -53,7 +53,7 @@ AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &i
   }
   const double largestSum =
       static_cast<double>(problem.reductionSize()) * lhs.largest * rhs.largest + init.largest;
-  if (likelyExact && (flushed || largestSum >= exactBelow))
+  if (likelyExact && (flushed || !(largestSum < exactBelow)))
     sums = sumProducts(problem, box, inputs, /*withBounds=*/true);
 }
 

@@ -31,19 +31,23 @@ std::vector<ElementType> typesOfSum(const Problem &problem) {
   return types;
 }
 
+/// One side's products are larger than its inputs, and the other's smaller.
+int shiftFor(const Problem &problem, size_t side) {
+  const ElementType other = (side == 0 ? problem.rhs : problem.lhs).type;
+  if (side == (isFloat(problem.lhs.type) ? 0 : 1))
+    return std::min(upwardShift, largestExponentOf(other));
+  return std::max(downwardShift, isFloat(other) ? formatOf(other).minExponent() : 0);
+}
+
 } // namespace
 
-RangeValues::RangeValues(const Problem &problem, size_t side, const DeviceTraits &traits) {
-  const Operand &operand = side == 0 ? problem.lhs : problem.rhs;
-  const ElementType other = (side == 0 ? problem.rhs : problem.lhs).type;
-  type = operand.type;
-  // One side's products are larger than its inputs, and the other's smaller.
-  const bool goesUp = side == (isFloat(problem.lhs.type) ? 0 : 1);
-  shift = goesUp ? std::min(upwardShift, largestExponentOf(other))
-                 : std::max(downwardShift, isFloat(other) ? formatOf(other).minExponent() : 0);
-
+RangeValues::RangeValues(const Problem &problem, size_t input, const DeviceTraits &traits)
+    : type(problem.inputs().at(input).operand->type), isElementwise(input >= 2),
+      shift(isElementwise ? 0 : shiftFor(problem, input)) {
   std::vector<ElementType> types = typesOfSum(problem);
-  const int lowest = smallestExponentOf(type);
+  // What a device may flush is allowed for only in the sum.
+  const int lowest = isElementwise && traits.flushesSubnormals ? formatOf(type).minExponent()
+                                                               : smallestExponentOf(type);
   int highest = std::min(largestExponentOf(type), largestReferenceExponent);
   // Half of the exponents leaves room for what the epilogue adds.
   if (traits.assumesFinite)
@@ -64,18 +68,19 @@ RangeValues::RangeValues(const Problem &problem, size_t side, const DeviceTraits
     add(smallestExponentOf(each) - shift, formatOf(each).minExponent() - 1 - shift);
     add(largestExponentOf(each) + 1 - shift, largestExponentOf(each) + 2 - shift);
   }
-  const int64_t distinctResults =
-      std::min(elementCount(problem.resultShape()), elementCount(operand.shape()));
-  runCount = static_cast<int>(
-      std::min(ceilDiv(resultsPerBand * std::ssize(bands), distinctResults), std::ssize(bands)));
+  const int64_t shown = std::min(elementCount(problem.resultShape()),
+                                 elementCount(problem.inputs()[input].operand->shape()));
+  const int64_t needed = std::ssize(bands) * (isElementwise ? 1 : resultsPerBand);
+  runCount = static_cast<int>(std::min(ceilDiv(needed, shown), std::ssize(bands)));
 }
 
 InputData RangeValues::values(int run, Noise bandNoise, Noise noise) const {
   const ElementFormat &format = formatOf(type);
   const int64_t leading = int64_t{1} << (format.precision() - 1);
-  return byElement([=, type = type, bands = bands, largest = format.maxFinite()](int64_t element) {
-    const auto [low, high] =
-        bands[(bandNoise[element].below(std::ssize(bands)) + run) % bands.size()];
+  return byElement([=, *this, largest = format.maxFinite()](int64_t element) {
+    const int64_t first =
+        isElementwise ? element * runCount : bandNoise[element].below(std::ssize(bands));
+    const auto [low, high] = bands[(first + run) % bands.size()];
     const Noise own = noise[element];
     const double significand =
         1 + static_cast<double>(own.bits() >> 1 & (leading - 1)) / static_cast<double>(leading);

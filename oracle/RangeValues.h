@@ -12,10 +12,10 @@ namespace tilecheck::oracle {
 
 class RangeValues {
 public:
-  /// For lhs if `side` is 0, and for rhs if it is 1.
-  RangeValues(const Problem &problem, size_t side, const DeviceTraits &traits);
+  /// `input` is a place in `Problem::inputs`: lhs, rhs, the initial value or a step's operand.
+  RangeValues(const Problem &problem, size_t input, const DeviceTraits &traits);
 
-  /// The magnitude of the other input's non-zero elements.
+  /// For lhs and rhs: the magnitude of the other one's non-zero elements.
   double factor() const { return std::ldexp(1, shift); }
   /// A problem with few results takes several runs to meet every band.
   int runs() const { return runCount; }
@@ -31,6 +31,8 @@ private:
   };
 
   ElementType type;
+  /// A result shows each element of such an input, and only some of those of lhs and rhs.
+  bool isElementwise;
   int shift = 0;
   /// Those where a type's range ends: the input's own, the accumulator's, each conversion's, and
   /// that of f16, which a compiler may use by mistake.

@@ -3,7 +3,6 @@
 #include "core/problem/Arithmetic.h"
 
 #include <bit>
-#include <limits>
 #include <memory>
 #include <unordered_map>
 
@@ -49,9 +48,6 @@ private:
 
 InputData specialValues(const Problem &problem, const Operand &operand, int64_t overlap,
                         int first) {
-  constexpr std::array values{std::numeric_limits<double>::quiet_NaN(),
-                              std::numeric_limits<double>::infinity(),
-                              -std::numeric_limits<double>::infinity()};
   const Locator locator(problem, operand);
   // Some outputs must stay clean.
   const int64_t spacing = 2 * std::min(overlap, ceilDiv(locator.rows.size(), 4));
@@ -61,7 +57,9 @@ InputData specialValues(const Problem &problem, const Operand &operand, int64_t 
     const int64_t row = count <= maxRows || index < maxRows / 2 ? index : count - maxRows + index;
     for (const int64_t term : {int64_t{0}, locator.terms.size() - 1})
       (*placed)[locator.elementOf(row * spacing, term)] =
-          values[formatOf(operand.type).hasInfinity() ? (row + first) % values.size() : 0];
+          specialValueCycle[formatOf(operand.type).hasInfinity()
+                                ? (row + first) % specialValueCycle.size()
+                                : 0];
   }
   // Nearly every element is none of them, and one bit tells most of those.
   const int shift = 64 - std::bit_width(64 * placed->size());

@@ -69,6 +69,12 @@ InputData masked(const InputData &data, const InputData &kept) {
   return combined(data, kept, [](double value, double keeps) { return keeps != 0 ? value : 0; });
 }
 
+/// `data`, but with the values of `specials` that are not zero.
+InputData overlaid(const InputData &data, const InputData &specials) {
+  return combined(data, specials,
+                  [](double value, double special) { return special == 0 ? value : special; });
+}
+
 /// Term `index` of `count` whole numbers from 1 to `limit` in magnitude, whose sum is `target` or
 /// near it. They come in pairs, each with its share of the sum, and an odd one out is alone.
 int64_t steeredTerm(int64_t index, int64_t count, int64_t target, int64_t limit, Noise noise) {
@@ -294,6 +300,43 @@ Inputs TrialData::range(size_t side, const RangeValues &values, int run) const {
   return inputs;
 }
 
+std::vector<size_t> TrialData::floatOperands() const {
+  const std::vector<NamedOperand> inputs = problem.inputs();
+  std::vector<size_t> places;
+  for (size_t input = 2; input < inputs.size() - (problem.scales ? 2 : 0); ++input)
+    if (isFloat(inputs[input].operand->type))
+      places.push_back(input);
+  return places;
+}
+
+Inputs TrialData::operandRange(size_t input, const RangeValues &values, int run) const {
+  const Operand *operand = problem.inputs()[input].operand;
+  const bool isFactor = std::ranges::any_of(problem.epilogue, [&](const EpilogueStep &step) {
+    return step.kind == StepKind::Scale && step.operand && &*step.operand == operand;
+  });
+  Inputs inputs = neutral();
+  inputs[shaped] = isFactor ? oneTerm(shaped, 1) : constant(0);
+  inputs[input] = values.values(run, planNoise[-1 - input], noise[input]);
+  return inputs;
+}
+
+Inputs TrialData::specialOperands() const {
+  Inputs inputs = irregular(0);
+  const std::vector<size_t> operands = floatOperands();
+  for (size_t turn = 0; turn < operands.size(); ++turn) {
+    const ElementFormat &format = formatOf(problem.inputs()[operands[turn]].operand->type);
+    // Operands take turns, so that a NaN of one does not hide the others'.
+    const InputData specials =
+        byElement([turn, period = 2 * operands.size(),
+                   kinds = format.hasInfinity() ? 3 : format.hasNan()](uint64_t element) {
+          return kinds > 0 && element % period == turn ? specialValueCycle[element / period % kinds]
+                                                       : 0;
+        });
+    inputs[operands[turn]] = overlaid(inputs[operands[turn]], specials);
+  }
+  return inputs;
+}
+
 int TrialData::runsFor(const Tie &tie) const {
   return static_cast<int>(ceilDiv(tie.variants(), RowsAndTerms(problem, input(shaped)).rows));
 }
@@ -324,6 +367,17 @@ Inputs TrialData::sameSign() const {
         std::min(formatOf(type).maxFinite(), role == Role::Init ? 0x1p26 : 0x1p12));
     return byElement([=](int64_t element) {
       return static_cast<double>(largest - own[element].below(largest / 4));
+    });
+  });
+}
+
+Inputs TrialData::extremes() const {
+  return fill([](Role role, ElementType type, Noise own) {
+    if (isFloat(type))
+      return wholeUpTo(3, own);
+    // The first element of lhs and of rhs is the smallest, whose negative the type lacks.
+    return byElement([=, largest = formatOf(type).maxFinite()](int64_t element) {
+      return (element == 0 && role <= Role::Rhs) || own[element].below(2) ? -largest - 1 : largest;
     });
   });
 }
@@ -371,11 +425,9 @@ void TrialData::addSpecials(Inputs &inputs, size_t side, int first) const {
   const Operand &operand =
       inScales ? *std::array{&problem.scales->lhs, &problem.scales->rhs}[side] : input(side);
   InputData &target = inputs[inScales ? inputs.size() - 2 + side : side];
-  target =
-      combined(target,
-               specialValues(problem, operand,
-                             problem.reductionSize() / separateTerms(problem, input(side)), first),
-               [](double value, double special) { return special == 0 ? value : special; });
+  target = overlaid(
+      target, specialValues(problem, operand,
+                            problem.reductionSize() / separateTerms(problem, input(side)), first));
 }
 
 } // namespace tilecheck::oracle

@@ -35,6 +35,8 @@ public:
   /// For integers: every value of their types; and large values of one sign.
   Inputs fullRange() const;
   Inputs sameSign() const;
+  /// For integers: only the smallest and the largest value of each type.
+  Inputs extremes() const;
   /// Full mantissas, with as many terms as leave the error bound useful.
   Inputs general() const;
   /// NaNs and infinities at both ends of the sums of alternate rows.
@@ -46,6 +48,13 @@ public:
   /// Magnitudes from subnormal to overflow in one input, and about one power of two for each sum
   /// in the other.
   Inputs range(size_t side, const RangeValues &values, int run) const;
+  /// The same magnitudes in the initial value or in a step's operand, beside sums that let them
+  /// through.
+  Inputs operandRange(size_t input, const RangeValues &values, int run) const;
+  /// NaNs and infinities in the initial value and the steps' operands.
+  Inputs specialOperands() const;
+  /// The places of those inputs, if they are floats.
+  std::vector<size_t> floatOperands() const;
   /// Sums on and beside a tie. With few rows, it takes several runs to meet every variant.
   std::vector<Tie> ties() const { return tiesOf(problem, input(shaped).type); }
   int runsFor(const Tie &tie) const;

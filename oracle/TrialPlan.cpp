@@ -26,7 +26,9 @@ public:
     } else {
       runs.push_back({TrialKind::Precision, &TrialData::fullRange});
       runs.push_back({TrialKind::Precision, &TrialData::sameSign});
+      runs.push_back({TrialKind::Precision, &TrialData::extremes});
     }
+    addOperandRuns();
     if (this->traits.rounding != Rounding::Unspecified)
       addRoundingRuns();
     if (std::ranges::count(this->tensors, true, &GivenTensor::isFixed) ==
@@ -96,6 +98,19 @@ private:
       if (isFloatSide(side) && TrialData(problem, seed, 0).needsZeroRun(side))
         runs.push_back({TrialKind::SpecialValues,
                         [side](const TrialData &data) { return data.specialsTimesZero(side); }});
+  }
+
+  void addOperandRuns() {
+    const std::vector<size_t> operands = TrialData(problem, seed, 0).floatOperands();
+    if (!operands.empty() && !traits.assumesFinite)
+      runs.push_back({TrialKind::SpecialValues, &TrialData::specialOperands});
+    for (const size_t input : operands) {
+      const RangeValues values(problem, input, traits);
+      for (int run = 0; run < values.runs(); ++run)
+        runs.push_back({TrialKind::Range, [=](const TrialData &data) {
+                          return data.operandRange(input, values, run);
+                        }});
+    }
   }
 
   void addRoundingRuns() {

@@ -27,6 +27,8 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("faults", record.request.faults);
   visit("full", record.request.full);
   visit("compile_only", record.request.compileOnly);
+  visit("stops_at_failure", record.request.stopsAtFailure);
+  visit("last_trial", record.request.lastTrial);
   visit("requires_device", record.request.requiresDevice);
   visit("iree_bin", record.request.ireeBin);
   visit("iree_flags", record.request.ireeFlags);

@@ -29,6 +29,10 @@ struct Request {
   bool full = false;
   /// Whether the kernel is only to be compiled.
   bool compileOnly = false;
+  /// Only shrinking asks for these: the trials end at the first that fails, or after those of a
+  /// kind.
+  bool stopsAtFailure = false;
+  std::string lastTrial;
   /// Whether the user named the device, so that work done anywhere else is not what they asked for.
   bool requiresDevice = false;
   /// Of the input data.

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -42,6 +43,22 @@ void checkLimits(const Generation &generation, const KernelInfo &kernel, const L
   check("bytes of scratch memory", kernel.scratchBytes, maxScratchBytes);
   if (!kernel.ieeeFloats)
     throw Stop(Verdict::Unsupported, "the emulator lacks flushed subnormals and directed rounding");
+}
+
+std::vector<uint32_t> preloadedArguments(const KernelInfo &kernel, const Launch &launch,
+                                         std::span<const uint64_t> bufferBases) {
+  constexpr uint32_t maxUserRegisters = 16;
+  if (kernel.preloadedWords == 0)
+    return {};
+  if (kernel.preloadedWords > maxUserRegisters)
+    throw Stop(Verdict::Unsupported,
+               fmt::format("{} preloads {} registers", kernel.name, kernel.preloadedWords));
+  std::vector<std::byte> bytes = packArguments(kernel, launch, bufferBases);
+  std::vector<uint32_t> words(kernel.preloadedWords);
+  bytes.resize(sizeof(uint32_t) * (kernel.firstPreloadedWord + words.size()));
+  std::memcpy(words.data(), &bytes[sizeof(uint32_t) * kernel.firstPreloadedWord],
+              sizeof(uint32_t) * words.size());
+  return words;
 }
 
 class Dispatcher {
@@ -104,6 +121,8 @@ private:
       wave.initialize(next, widths[static_cast<size_t>(kind)], values[static_cast<size_t>(kind)]);
       next += widths[static_cast<size_t>(kind)];
     }
+    for (const uint32_t word : preloaded)
+      wave.initialize(next++, 1, word);
     const std::array<uint32_t, 3> id = workgroupAt(launch, around.workgroup);
     if (generation.idsInTrapRegisters) {
       wave.initialize(firstTrapRegister + 9, 1, id[0]);
@@ -211,6 +230,7 @@ private:
   uint32_t waveCount;
   Surroundings around;
   uint64_t arguments, packet;
+  std::vector<uint32_t> preloaded = preloadedArguments(kernel, launch, context.bufferBases);
   std::deque<Wave> waves;
 };
 

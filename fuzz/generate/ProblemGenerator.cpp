@@ -136,6 +136,9 @@ Problem withSurroundings(Problem problem) {
     for (ResultDimension &dimension : problem.result)
       if (chance(50))
         dimension = {dimension.loop, between(0, 2), between(0, 2)};
+  // No target has one instruction for these, and two in a row round twice.
+  if (problem.resultType() == F64 && chance(40))
+    problem.epilogue.push_back({.kind = StepKind::Convert, .type = chance(50) ? F16 : BF16});
   return problem;
 }
 

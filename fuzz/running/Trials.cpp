@@ -43,10 +43,14 @@ public:
       isFirstWhole = probe->run.leftWorkgroupsOut && probe->run.events.empty() &&
                      isWholeRunAffordable(problem, probe->run.samples);
     }
-    Helpers<Attempt> helpers(
-        plan->size(), mayShare() ? options.spareCores : nullptr,
-        [&](int index) { return index == 0 && probe && !isFirstWhole ? *probe : attempt(index); });
-    for (int index = 0; index < plan->size() && !hasEnded; ++index)
+    int runs = plan->size();
+    while (!request.lastTrial.empty() && runs > 1 &&
+           toString(plan->kind(runs - 1)) != request.lastTrial)
+      --runs;
+    Helpers<Attempt> helpers(runs, mayShare() ? options.spareCores : nullptr, [&](int index) {
+      return index == 0 && probe && !isFirstWhole ? *probe : attempt(index);
+    });
+    for (int index = 0; index < runs && !hasEnded; ++index)
       note(plan->kind(index), helpers.resultOf(index));
     conclude();
   }
@@ -110,7 +114,8 @@ private:
           {trial, event.checker, isFinding(event.verdict) ? event.verdict : Verdict::Unsupported});
     else
       record.outcome = outcomeOf(event, Stage::Run, trial);
-    hasEnded |= !isFinding(event.verdict) || options.artifacts.areWanted();
+    hasEnded |=
+        !isFinding(event.verdict) || options.artifacts.areWanted() || request.stopsAtFailure;
     // The failure must outlast a worker that a later trial kills.
     options.onSwitch(Executing::Harness, record);
   }

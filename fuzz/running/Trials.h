@@ -7,7 +7,8 @@
 namespace tilecheck {
 
 /// Sets the result's outcome, and notes what was checked. A kernel that fails goes on through the
-/// other trials, unless it runs for its artifacts, which are those of the first failure.
+/// other trials, unless the request says otherwise or it runs for its artifacts, which are those of
+/// the first failure.
 void runTrials(const Problem &problem, const Runnable &runnable, const CheckOptions &options,
                CheckResult &result);
 

@@ -14,6 +14,9 @@
 namespace tilecheck {
 namespace {
 
+/// Below this, compiling a kernel takes longer than all its trials.
+constexpr double minCostlyMultiplyAdds = 0x1p14;
+
 Conditions metBy(const ResultRecord &record) { return namesOf(conditionsOf(record)); }
 
 class Investigation {
@@ -27,6 +30,8 @@ public:
     if (finding.investigated) {
       shrink();
       tryNeighbours();
+      isShrinking = false;
+      completeShrunk();
       tryElsewhere();
     }
     for (const ResultRecord &failure : failures)
@@ -43,9 +48,20 @@ private:
   const ResultRecord &resultOf(Request request) {
     request.source.clear();
     const auto [place, isNew] = results.try_emplace(toJsonText(ResultRecord{request}));
-    if (isNew)
+    if (isNew) {
+      request.stopsAtFailure = isShrinking && !investigator.needsEveryFailure;
       place->second = investigator.check(request);
+      place->second.request.stopsAtFailure = false;
+    }
     return place->second;
+  }
+
+  /// Adds the failures that shrinking did not wait for.
+  void completeShrunk() {
+    if (investigator.needsEveryFailure || finding.shrunk == finding.original)
+      return;
+    if (const ResultRecord whole = investigator.check(finding.shrunk.request); isSameFailure(whole))
+      finding.shrunk = failures.emplace_back(whole);
   }
 
   bool isSameFailure(const ResultRecord &record) const {
@@ -53,8 +69,25 @@ private:
            !investigator.belongsElsewhere(record);
   }
 
+  /// A large candidate that passes what the failure did not is passed over at once. Such a pass is
+  /// no evidence, and is not kept.
+  ResultRecord resultOfCandidate(Request request) {
+    if (investigator.needsEveryFailure ||
+        parseProblem(request.problem).multiplyAdds() < minCostlyMultiplyAdds)
+      return resultOf(request);
+    const Outcome &failure = finding.original.outcome;
+    request.source.clear();
+    Request brief = request;
+    brief.compileOnly = failure.stage != Stage::Run && failure.checker.empty();
+    brief.stopsAtFailure = true;
+    brief.lastTrial = failure.trial;
+    ResultRecord record = investigator.check(brief);
+    record.request = request;
+    return record;
+  }
+
   bool moveTo(const Request &request) {
-    const ResultRecord &record = resultOf(request);
+    const ResultRecord record = resultOfCandidate(request);
     if (!isSameFailure(record))
       return false;
     finding.shrunk = failures.emplace_back(record);
@@ -177,6 +210,7 @@ private:
 
   const Investigator &investigator;
   Finding finding;
+  bool isShrinking = true;
   /// With the same symptom.
   std::vector<ResultRecord> failures;
   std::map<std::string, ResultRecord> results;

@@ -12,6 +12,9 @@ struct Investigator {
   std::function<bool(const ResultRecord &)> belongsElsewhere;
   /// For shrinking the problem. With 0, nothing at all is tried.
   int maxSteps = 0;
+  /// Whether `belongsElsewhere` needs more than a kernel's first failure. If not, shrinking saves
+  /// the trials after that.
+  bool needsEveryFailure = false;
 };
 
 /// The finding has no id yet.

@@ -104,16 +104,17 @@ Triage::Investigated Triage::investigate(const ResultRecord &failure) {
   const bool isExplained = explanationOf(failure) != nullptr;
   std::vector<const Finding *> others;
   for (const Known &each : known)
-    if (!each.isFixed && !fits(failure, each.finding))
+    if (!each.isFixed && symptomOf(each.finding.shrunk) == symptomOf(failure) &&
+        !fits(failure, each.finding))
       others.push_back(&each.finding);
   // A failure that is news must still be news once it is shrunk.
   auto belongsElsewhere = [&](const ResultRecord &smaller) {
     return (!isExplained && explanationOf(smaller)) ||
            std::ranges::any_of(others, [&](const Finding *other) { return fits(smaller, *other); });
   };
-  Finding found =
-      tilecheck::investigate(failure, {[&](const Request &request) { return check(request, {}); },
-                                       belongsElsewhere, maxShrinkSteps});
+  Finding found = tilecheck::investigate(
+      failure, {[&](const Request &request) { return check(request, {}); }, belongsElsewhere,
+                maxShrinkSteps, /*needsEveryFailure=*/!others.empty()});
   Known *same = sameFindingAs(found);
   if (same && !same->isFixed) {
     same->hits += !isExplained;

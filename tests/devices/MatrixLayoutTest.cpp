@@ -80,6 +80,26 @@ private:
   std::map<std::tuple<char, int, int, int>, double> values;
 };
 
+void expectProduct(const std::string &architecture, const Intrinsic &intrinsic,
+                   const std::vector<ElementPlace> &places) {
+  MatrixRun matrices(architecture, intrinsic);
+  for (const ElementPlace &place : places)
+    matrices.load(place);
+  matrices.run(mnemonicOf(architecture, intrinsic));
+  for (const ElementPlace &place : places)
+    if (place.matrix == 'D')
+      ASSERT_EQ(matrices.actual(place), matrices.expected(place))
+          << intrinsic.name << " " << place.row << "," << place.column;
+}
+
+TEST(Gfx950MatrixLayout, AgreesWithTheRule) {
+  const auto intrinsics = targetNamed("gfx950").architecture->intrinsics;
+  ASSERT_TRUE(std::ranges::any_of(intrinsics, isNewInCdna4));
+  for (const Intrinsic &intrinsic : intrinsics)
+    if (isNewInCdna4(intrinsic))
+      expectProduct("gfx950", intrinsic, referenceLayout("gfx950", intrinsic).value());
+}
+
 class MatrixLayout : public testing::TestWithParam<std::string> {};
 
 TEST_P(MatrixLayout, AgreesWithAmdsTables) {
@@ -87,14 +107,8 @@ TEST_P(MatrixLayout, AgreesWithAmdsTables) {
     const auto places = referenceLayout(GetParam(), intrinsic);
     if (!places)
       GTEST_SKIP() << "TILECHECK_REFERENCE_DATA is not set";
-    MatrixRun matrices(GetParam(), intrinsic);
-    for (const ElementPlace &place : *places)
-      matrices.load(place);
-    matrices.run(mnemonicOf(GetParam(), intrinsic));
-    for (const ElementPlace &place : *places)
-      if (place.matrix == 'D')
-        ASSERT_EQ(matrices.actual(place), matrices.expected(place))
-            << intrinsic.name << " " << place.row << "," << place.column;
+    if (!isNewInCdna4(intrinsic))
+      expectProduct(GetParam(), intrinsic, *places);
   }
 }
 

@@ -32,6 +32,14 @@ TEST(Sample, TakesTheEndsTheEdgesAndOthersOnceEach) {
   EXPECT_GT(std::set(all.begin(), all.end()).size(), 50U);
 }
 
+TEST(Sample, EachRoundTakesAnotherWorkgroupHoweverCostly) {
+  std::set<uint64_t> remainders;
+  for (int round = 0; round < 32; ++round)
+    for (const uint64_t pick : picksOf({1, round, 4096}, 4096, 1'000'000))
+      remainders.insert(pick % 32);
+  EXPECT_EQ(remainders.size(), 32U);
+}
+
 TEST(Sample, FindsTheLastWorkgroupThatWorks) {
   EXPECT_THAT(picksOf({1, 0, 1000}, 990), Contains(989));
 }

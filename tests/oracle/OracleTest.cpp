@@ -1,5 +1,6 @@
 #include "oracle/Oracle.h"
 #include "oracle/Allowed.h"
+#include "oracle/AllowedResults.h"
 #include "oracle/Reference.h"
 #include "tests/support/NaiveKernel.h"
 #include "tests/support/Problems.h"
@@ -170,12 +171,70 @@ TEST(Oracle, NoTrialLetsAStrayNanOrInfinityThrough) {
       Tensor result = trial->expected();
       for (int64_t element = 0; element < result.size(); ++element)
         result.set(element, element % 2 ? infinity : nan);
-      if (plan->kind(index) != SpecialValues) {
+      if (plan->kind(index) != SpecialValues && plan->kind(index) != Range) {
         RC_ASSERT(trial->judge(result).verdict == Verdict::Nan);
         RC_ASSERT(trial->judge(result).wrongElements >= (result.size() + 1) / 2);
       }
     }
   });
+}
+
+/// What is allowed for the one sum of two vectors.
+oracle::Allowed allowedFor(const std::string &types, const oracle::Values &lhs,
+                           const oracle::Values &rhs, const DeviceTraits &traits = {}) {
+  const Problem problem = parseProblem("k=" + std::to_string(lhs.size()) + ": " + types);
+  const oracle::Inputs inputs{oracle::byElement([=](int64_t at) { return lhs[at]; }),
+                              oracle::byElement([=](int64_t at) { return rhs[at]; })};
+  return oracle::allowedResults(problem, oracle::wholeBox(problem), inputs, traits,
+                                /*likelyExact=*/false)
+      .allowed.at(0);
+}
+
+constexpr auto halves = "f16[] = f16[k] * f16[k]";
+
+TEST(Oracle, SumsAreExactOnAnyGridThatTheAccumulatorHolds) {
+  const oracle::Allowed tiny = allowedFor(halves, {0x3p-20, 0x5p-20, 0x7p-20}, {3, 1, 1});
+  EXPECT_EQ(std::pair(tiny.low, tiny.high), std::pair(0x15p-20, 0x15p-20));
+  const oracle::Allowed below = allowedFor(halves, {0x3p-24, 0x5p-24, 0x7p-24}, {0.75, 0.75, 0.75});
+  EXPECT_LT(below.low, below.high);
+}
+
+TEST(Oracle, ATieHasOneRightValueOnlyWhereSumsRoundToNearest) {
+  const oracle::Values terms{2048, 1};
+  EXPECT_TRUE(allowedFor(halves, terms, {1, 1}).contains(2048));
+  EXPECT_FALSE(allowedFor(halves, terms, {1, 1}).contains(2050));
+  EXPECT_TRUE(allowedFor(halves, {2048, 3}, {1, 1}, {.rounding = Rounding::SumsMayTruncate})
+                  .contains(2050));
+  // The sum may stay unrounded on its way into another step.
+  EXPECT_TRUE(allowedFor(halves + std::string(" | to f32"), terms, {1, 1}).contains(2049));
+}
+
+TEST(Oracle, AnOverflowMayStopAtTheLargestValueOnlyWhereSumsMayTruncate) {
+  EXPECT_FALSE(allowedFor(halves, {60000}, {4}).contains(65504));
+  const oracle::Allowed truncated =
+      allowedFor(halves, {60000}, {4}, {.rounding = Rounding::SumsMayTruncate});
+  EXPECT_TRUE(truncated.contains(65504) && truncated.contains(infinity));
+  EXPECT_FALSE(truncated.contains(0));
+}
+
+TEST(Oracle, ASubnormalInputMayVanishOnlyWhereTheDeviceSaysSo) {
+  constexpr auto mixed = "f32[] = f16[k] * f16[k]";
+  EXPECT_FALSE(allowedFor(mixed, {0x1p-20, 1}, {1024, 1}).contains(1));
+  const oracle::Allowed flushed =
+      allowedFor(mixed, {0x1p-20, 1}, {1024, 1}, {.flushesSubnormals = true});
+  EXPECT_TRUE(flushed.contains(1) && flushed.contains(1 + 0x1p-10));
+  EXPECT_FALSE(flushed.contains(0.99));
+}
+
+TEST(Oracle, NoTrialOverflowsWhereTheCompilerMayAssumeThatNoneDoes) {
+  const auto plan =
+      planTrials(parseProblem("m=9 n=9 k=9: f32[m,n] = f32[m,k] * f32[k,n] | bias f32[n] | to f16"),
+                 1, {.assumesFinite = true});
+  for (int index = 0; index < plan->size(); ++index) {
+    const Tensor expected = plan->trial(index)->expected();
+    for (int64_t element = 0; element < expected.size(); ++element)
+      ASSERT_TRUE(std::isfinite(expected.get(element))) << toString(plan->kind(index));
+  }
 }
 
 TEST(Oracle, TrialsDependOnlyOnTheSeed) {

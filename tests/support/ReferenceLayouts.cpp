@@ -27,11 +27,6 @@ std::vector<ElementPlace> readTable(const std::string &path) {
   return places;
 }
 
-bool isNewInCdna4(const Intrinsic &intrinsic) {
-  return intrinsic.family == IntrinsicFamily::Mfma &&
-         intrinsic.m * intrinsic.k * formatOf(intrinsic.input).bits >= 64 * 128;
-}
-
 std::vector<ElementPlace> cdna4Layout(const Intrinsic &intrinsic) {
   const int size = intrinsic.m;
   const int bits = formatOf(intrinsic.input).bits;
@@ -55,6 +50,11 @@ std::vector<ElementPlace> cdna4Layout(const Intrinsic &intrinsic) {
 
 } // namespace
 
+bool isNewInCdna4(const Intrinsic &intrinsic) {
+  return intrinsic.family == IntrinsicFamily::Mfma &&
+         intrinsic.m * intrinsic.k * formatOf(intrinsic.input).bits >= 64 * 128;
+}
+
 std::string mnemonicOf(std::string_view architecture, const Intrinsic &intrinsic) {
   const ElementFormat &input = formatOf(intrinsic.input);
   const bool wmma = intrinsic.family != IntrinsicFamily::Mfma;
@@ -77,10 +77,10 @@ std::optional<std::vector<ElementPlace>> referenceLayout(std::string_view archit
       {"gfx908", "cdna1"}, {"gfx90a", "cdna2"},  {"gfx942", "cdna3"},
       {"gfx950", "cdna3"}, {"gfx1100", "rdna3"}, {"gfx1201", "rdna4"}};
   const char *data = std::getenv("TILECHECK_REFERENCE_DATA");
-  if (!data)
-    return std::nullopt;
   if (isNewInCdna4(intrinsic))
     return cdna4Layout(intrinsic);
+  if (!data)
+    return std::nullopt;
   return readTable(fmt::format("{}/layouts/{}/{}.csv", data, folders.at(architecture),
                                mnemonicOf(architecture, intrinsic)));
 }

@@ -19,8 +19,11 @@ struct ElementPlace {
 /// The instruction of an intrinsic on an architecture, as the tables and LLVM name it.
 std::string mnemonicOf(std::string_view architecture, const Intrinsic &intrinsic);
 
-/// Nothing if the variable is not set. The tables end at CDNA3, so the instructions that gfx950
-/// adds are laid out here by the rules in docs/architecture.md.
+/// The tables end at CDNA3, so the instructions that gfx950 adds are laid out here, by the rules in
+/// docs/architecture.md.
+bool isNewInCdna4(const Intrinsic &intrinsic);
+
+/// Nothing if it takes a table and the variable is not set.
 std::optional<std::vector<ElementPlace>> referenceLayout(std::string_view architecture,
                                                          const Intrinsic &intrinsic);
 

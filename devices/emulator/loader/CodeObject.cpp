@@ -136,6 +136,12 @@ void readDescriptor(const llvm::amdhsa::kernel_descriptor_t &descriptor, KernelI
   for (uint8_t bit = 0; bit <= static_cast<uint8_t>(UserRegisters::PrivateSegmentSize); ++bit)
     if (properties >> bit & 1)
       kernel.userRegisters.push_back(static_cast<UserRegisters>(bit));
+  kernel.preloadedWords = AMDHSA_BITS_GET(descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_LENGTH);
+  kernel.firstPreloadedWord =
+      AMDHSA_BITS_GET(descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_OFFSET);
+  // Firmware that preloads skips this much, which is for firmware that cannot.
+  constexpr uint64_t preloadHeaderBytes = 256;
+  kernel.entry += kernel.preloadedWords > 0 ? preloadHeaderBytes : 0;
   kernel.userRegisterCount =
       AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
   for (int axis = 0; axis < 3; ++axis)

@@ -45,6 +45,8 @@ struct KernelInfo {
   uint64_t argumentBytes = 0;
   std::vector<ArgumentSlot> arguments;
   std::vector<UserRegisters> userRegisters;
+  /// Words of the arguments that are in the registers after those.
+  uint32_t preloadedWords = 0, firstPreloadedWord = 0;
   /// The workgroup's ids follow this many registers, each only if it is wanted.
   uint32_t userRegisterCount = 0;
   std::array<bool, 3> wantsWorkgroupId{};

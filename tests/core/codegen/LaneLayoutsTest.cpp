@@ -28,6 +28,17 @@ void expectPlace(const Intrinsic &intrinsic, const ElementPlace &place,
   ASSERT_EQ(actual, (std::array<int64_t, 3>{place.row, place.column, place.block})) << place.matrix;
 }
 
+TEST(LaneLayouts, OfGfx950AgreeWithTheRule) {
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  for (const Intrinsic &intrinsic : targetNamed("gfx950").architecture->intrinsics) {
+    SCOPED_TRACE(intrinsic.name);
+    const auto places = referenceLayout("gfx950", intrinsic);
+    if (isNewInCdna4(intrinsic))
+      for (const ElementPlace &place : places.value())
+        ASSERT_NO_FATAL_FAILURE(expectPlace(intrinsic, place, context));
+  }
+}
+
 TEST(LaneLayouts, AgreeWithAmdsTables) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   for (const std::string &target : architectureNames())
