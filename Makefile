@@ -31,7 +31,8 @@ gate: build
 
 test: configure lavapipe
 	cmake --build --preset default --parallel $(JOBS)
-	ctest --preset default --parallel $(JOBS)
+	ctest --preset default --parallel $(JOBS) --output-junit tests.xml
+	@python3 tests/support/report-skips.py build/tests.xml
 
 bench: configure
 	cmake --build --preset default --parallel $(JOBS) --target tilecheck tilecheck-bench
@@ -46,7 +47,8 @@ sanitize:
 	@scripts/install-lavapipe build-sanitize/$(LAVAPIPE)
 	cmake --preset sanitize
 	cmake --build --preset sanitize --parallel $(JOBS)
-	ctest --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS) --output-junit tests.xml
+	@python3 tests/support/report-skips.py build-sanitize/tests.xml
 
 lavapipe:
 	@scripts/install-lavapipe build/$(LAVAPIPE)

@@ -8,10 +8,9 @@ function(tilecheck_lit_tests prefix)
   foreach(file IN LISTS ARGN)
     cmake_path(GET file STEM name)
     add_test(NAME ${prefix}.${name}
-      COMMAND ${LIT} --verbose -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+      COMMAND ${LIT} --show-all -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
         -Dsanitizers=${isSanitized} ${file})
     set_tests_properties(${prefix}.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Unsupported: 1")
-  
   endforeach()
 endfunction()
 

@@ -1,11 +1,16 @@
 """RUN lines are bash. They find tilecheck's and LLVM's programs on the PATH.
 
 %root is the source tree and %build the build tree. `%exits N COMMAND` fails unless
-COMMAND exits with N. %iree is TILECHECK_IREE_BIN, for tests that require `iree`.
+COMMAND exits with N. %iree is TILECHECK_IREE_BIN, for tests that require `iree`, and
+%oldest-iree is TILECHECK_OLDEST_IREE_BIN. %matmul is a subject for `--command`.
+
+A RUN line fails only if its last command does, so a loop must end in `|| exit 1; done`.
 """
 
 import os
 import shutil
+import subprocess
+import sys
 
 import lit.formats
 
@@ -26,10 +31,18 @@ config.substitutions += [
     ("%root", os.path.dirname(tests)),
     ("%build", parameters["build"]),
     ("%exits", "bash " + os.path.join(tests, "support", "exits.sh")),
+    ("%matmul", f"{sys.executable} -IS {tests}/support/matmul.py"),
 ]
 if iree := os.environ.get("TILECHECK_IREE_BIN"):
     config.available_features.add("iree")
     config.substitutions.append(("%iree", iree))
+if oldest := os.environ.get("TILECHECK_OLDEST_IREE_BIN"):
+    config.available_features.add("oldest-iree")
+    config.substitutions.append(("%oldest-iree", oldest))
+
+mount = "unshare --map-root-user --mount mount -t tmpfs none /mnt"
+if subprocess.run(mount, shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("private-mounts")
 
 # Other drivers than the build's own, which .ci/run unpacks.
 for origin in ("backports", "stable"):
@@ -47,7 +60,7 @@ if os.path.exists(os.path.join(lavapipe, "bin")):
 if parameters.get("sanitizers"):
     config.available_features.add("sanitizers")
     # IREE's programs have no sanitizer runtime, so they cannot load this build's stand-in.
-    config.available_features.discard("iree")
+    config.available_features -= {"iree", "oldest-iree"}
 
 for feature, program in (
     ("slurm", "slurmctld"),

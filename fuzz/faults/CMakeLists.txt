@@ -6,7 +6,7 @@ tilecheck_library(faults
     EndlessKernel.cpp FlushF16Inputs.cpp FlushF16Results.cpp GridOnY.cpp LeaveUnlowered.cpp
     LimitF32Range.cpp LongPrologue.cpp LooseWait.cpp NarrowOffset.cpp OversizeWorkgroup.cpp
     PadOneOperand.cpp PromoteGenericConv.cpp RepeatZeroing.cpp RoundTwice.cpp SaturateF16.cpp
-    ShortPrefetch.cpp SignedBoundsCheck.cpp SkipClear.cpp SkipReductionPad.cpp SkipZeroTerms.cpp
+    ShortPrefetch.cpp SignedBoundsCheck.cpp SkipClear.cpp SkipReductionPad.cpp SkipWorkgroups.cpp SkipZeroTerms.cpp
     SkipZeroing.cpp SwapReductionOrder.cpp TiesAway.cpp TruncateInputs.cpp UndercountShared.cpp
     WrongAccumulatorLayout.cpp WrongLaneOffset.cpp ZeroLargeResults.cpp
   PUBLIC tilecheck_codegen PRIVATE tilecheck_emulator_loader deps::mlir)

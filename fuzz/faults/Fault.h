@@ -74,6 +74,7 @@ Fault dropStoreMask();
 Fault skipReductionPad();
 Fault padOneOperand();
 Fault signedBoundsCheck();
+Fault skipWorkgroups();
 Fault leaveUnlowered();
 Fault abortCompiler();
 Fault dropWait();

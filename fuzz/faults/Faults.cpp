@@ -42,6 +42,7 @@ std::span<const Fault> faults() {
                               skipReductionPad(),
                               padOneOperand(),
                               signedBoundsCheck(),
+                              skipWorkgroups(),
                               leaveUnlowered(),
                               abortCompiler(),
                               dropWait(),

@@ -62,7 +62,7 @@ TEST(Explorer, PlansEveryIntrinsicAndTypeWithinAFewHundredCases) {
           chooseConfig(parseProblem(request.problem), targetNamed(request.target),
                        pathNamed(request.path), optionsFrom(request.settings));
       if (const auto *config = std::get_if<Config>(&choice))
-        countCells({request, toString(*config), Verdict::Pass}, counts);
+        countCells({request, toString(*config), {Verdict::Pass}}, counts);
     }
   EXPECT_THAT(neverReached(counts),
               testing::Each(testing::AllOf(testing::HasSubstr("="),

@@ -3,6 +3,7 @@
 #include "core/config/ConfigText.h"
 #include "core/config/Paths.h"
 #include "fuzz/Subject.h"
+#include "fuzz/triage/Grouping.h"
 #include "tests/support/Problems.h"
 
 namespace tilecheck {
@@ -17,8 +18,10 @@ Finding investigateBug(const Bug &bug, const Request &start) {
                                              optionsFrom(request.settings));
     const auto *config = std::get_if<Config>(&choice);
     if (!config)
-      return {request, "", Verdict::Declined};
-    return {request, toString(*config), bug(problem, *config) ? Verdict::Mismatch : Verdict::Pass};
+      return {request, "", {Verdict::Declined}};
+    return {request, toString(*config),
+            outcomeOf({bug(problem, *config) ? Verdict::Mismatch : Verdict::Pass}, Stage::Run,
+                      "exact")};
   };
   const ResultRecord failure = check(start);
   EXPECT_EQ(failure.outcome.verdict, Verdict::Mismatch);
@@ -57,7 +60,7 @@ TEST(Investigation, OneBugKeepsItsIdFromAnotherStartAndTwoStayApart) {
   EXPECT_EQ(idFor(tail), idFor(investigateBug(prefetchesTail, convolution)));
   EXPECT_EQ(idFor(init), idFor(investigateBug(dropsInit, convolution)));
   EXPECT_NE(idFor(tail), idFor(init));
-  EXPECT_FALSE(tail.isSameBugAs(init));
+  EXPECT_FALSE(resembles(tail, init));
 }
 
 } // namespace

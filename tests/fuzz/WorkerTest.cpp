@@ -47,6 +47,19 @@ TEST(Worker, AnUnwatchedKernelIsBlamedForDyingOrHanging) {
   EXPECT_EQ(verdictOf([] { pause(); }), Verdict::Timeout);
 }
 
+TEST(Worker, AFailureOutlastsALaterTrialThatNeverEnds) {
+  auto check = [](const Request &request, const CheckOptions &options) {
+    options.onSwitch(Executing::Harness,
+                     {request, "", outcomeOf({Verdict::Nan}, Stage::Run, "exact")});
+    pause();
+    return CheckResult{};
+  };
+  const Outcome outcome = Worker(check, {.seconds = 1}).check({}).record.outcome;
+  EXPECT_EQ(outcome.verdict, Verdict::Nan);
+  EXPECT_EQ(outcome.failures,
+            (Failures{{"exact", "", Verdict::Nan}, {"", "", Verdict::Unsupported}}));
+}
+
 TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
   if (__has_feature(address_sanitizer))
     GTEST_SKIP() << "there is no memory cap under AddressSanitizer";
@@ -63,7 +76,7 @@ TEST(Worker, AFailureOfTheHarnessIsMarked) {
   broken.target = "none";
   const ResultRecord record = Worker(checkKernel, {}).check(broken).record;
   EXPECT_EQ(record.outcome.verdict, Verdict::Unsupported);
-  EXPECT_TRUE(record.harnessFailed);
+  EXPECT_TRUE(record.outcome.harnessFailed());
 }
 
 TEST(WorkerPool, OutcomesComeInTheOrderAsked) {

@@ -1,2 +1,2 @@
-tilecheck_test(reports SOURCES FindingTest.cpp PagesTest.cpp StoreTest.cpp
+tilecheck_test(reports SOURCES CompletenessTest.cpp FindingTest.cpp PagesTest.cpp StoreTest.cpp
   LINK tilecheck_pages tilecheck_test_support)

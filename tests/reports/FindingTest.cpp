@@ -1,6 +1,9 @@
+#include "core/support/Terminal.h"
 #include "reports/Files.h"
 #include "reports/Shell.h"
 #include "tests/reports/Fixtures.h"
+
+#include <nlohmann/json.hpp>
 
 namespace tilecheck {
 namespace {
@@ -17,8 +20,22 @@ TEST(Symptom, CompilerFailuresGroupByMessageAndWrongValuesDoNot) {
   EXPECT_EQ(groupOf(failure(Mismatch, "")), groupOf(failure(Nan, "")));
   EXPECT_NE(symptomOf(failure(Mismatch, "")), symptomOf(failure(Nan, "")));
   EXPECT_NE(groupOf(failure(Mismatch, "")), groupOf(failure(Race, "")));
-  EXPECT_TRUE(speaksForItself(failure(Crash, "the compiler died (Aborted): no room", "")));
-  EXPECT_FALSE(speaksForItself(failure(Crash, "the compiler died (Segmentation fault)", "")));
+  EXPECT_NE(symptomOf(failure(Mismatch, "")), symptomOf(failure(Mismatch, "", "range")));
+  auto death = [](const char *lastWords) {
+    return ResultRecord{.outcome =
+                            outcomeOf(died("it", "died", "Aborted", lastWords), Stage::Compile)};
+  };
+  EXPECT_TRUE(hasDiagnostic(death("no room")));
+  EXPECT_FALSE(hasDiagnostic(death("")));
+}
+
+TEST(Symptom, RewordingAMessageChangesNothing) {
+  for (const ResultRecord &record :
+       {failure(CompileError, "no layout", ""), failure(Race, "sets to that value")}) {
+    ResultRecord reworded = Json(record);
+    reworded.outcome.message = "in other words: it failed";
+    EXPECT_EQ(symptomOf(Json(reworded)), symptomOf(record));
+  }
 }
 
 Evidence evidenceOf(const Conditions &failing, const std::vector<Conditions> &passes) {
@@ -69,6 +86,16 @@ TEST(ErrorMap, ShowsTheWorstOfEachCellAlongTheTwoLongestDimensions) {
 TEST(Shell, WordsStayText) {
   EXPECT_EQ(shellQuoted("/a/b-1.x"), "/a/b-1.x");
   EXPECT_EQ(shellQuoted("it's $(x)"), R"('it'\''s $(x)')");
+  EXPECT_EQ(shellQuoted("a\n'b"), R"($'a\x0a\x27b')");
+}
+
+TEST(Terminal, OnlyWhatDoesNotPrintOrWouldBeObeyedIsEscaped) {
+  EXPECT_EQ(terminalSafe(R"(a "b" \n 'é' std::x)"), R"(a "b" \n 'é' std::x)");
+  EXPECT_EQ(terminalSafe("a\n\x1b[0m\u009b\x9b"), R"(a\n\x1b[0m\x9b\x9b)");
+  EXPECT_EQ(terminalSafe("  ::error::##[group]"), R"(  \x3a:error::#\x23[group])");
+  const Json text = "##vso[ \u009b é";
+  EXPECT_EQ(terminalSafeJson(toJsonText(text)), R"("#\u0023vso[ \u009b é")");
+  EXPECT_EQ(Json::parse(terminalSafeJson(toJsonText(text))), text);
 }
 
 TEST_F(InFolder, AFindingKeepsItsFieldsAndADamagedOneIsRefused) {
@@ -76,6 +103,7 @@ TEST_F(InFolder, AFindingKeepsItsFieldsAndADamagedOneIsRefused) {
   Finding finding = findingOf("one", record);
   finding.evidence = evidenceOf({"a", "b"}, {{"a"}});
   finding.conditions = {{"b", "with b"}, {"a", "with a"}};
+  finding.needs = {"b"};
   finding.investigated = true;
   folder.save(finding);
   EXPECT_EQ(folder.load("one").shrunk, record);

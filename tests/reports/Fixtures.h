@@ -8,7 +8,13 @@
 
 namespace tilecheck {
 
-inline ResultRecord failure(Verdict verdict, std::string reason, std::string trial = "exact") {
+/// With no trial, it is a failure to compile, and `reason` its diagnostic.
+inline ResultRecord failure(Verdict verdict, const std::string &reason,
+                            const std::string &trial = "exact") {
+  const Outcome outcome =
+      trial.empty() ? outcomeOf(diagnosed(verdict, reason), Stage::Compile)
+                    : outcomeOf({verdict, reason, EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"}},
+                                Stage::Run, trial);
   return {.request = {.problem = "k=2: f32[] = f32[k] * f32[k]",
                       .target = "gfx942",
                       .path = "generic",
@@ -17,17 +23,15 @@ inline ResultRecord failure(Verdict verdict, std::string reason, std::string tri
                       .seed = 5,
                       .source = "case 3"},
           .config = "generic loops=0",
-          .verdict = verdict,
-          .reason = std::move(reason),
-          .trial = std::move(trial),
-          .site = EventSite{{1, 2, 3}, 4, 5, 6, "s_endpgm"},
+          .outcome = outcome,
           .checks = {"bounds"},
           .termsCovered = 0.5,
           .waveInstructions = 7};
 }
 
 inline Finding findingOf(const std::string &id, const ResultRecord &record) {
-  return {.id = id, .original = record, .shrunk = record, .symptoms = {symptomOf(record)}};
+  return {
+      .id = id, .original = record, .shrunk = record, .failures = independentFailuresOf(record)};
 }
 
 class InFolder : public testing::Test {

@@ -18,7 +18,23 @@ TEST_F(InFolder, StatusFollowsTheRunsAndADuplicateItsOriginal) {
             (std::vector{New, Known, Fixed, Fixed, Regressed, Known}));
   store.decide("second", {.duplicateOf = "first"});
   EXPECT_EQ(readHistory(store).finding("second").statuses,
-            (std::vector{Duplicate, Duplicate, Known, Fixed, Duplicate, Fixed}));
+            (std::vector{Duplicate, Duplicate, New, Fixed, Duplicate, Fixed}));
+}
+
+TEST_F(InFolder, OnlyACampaignThatFinishesUsesUpNews) {
+  Store store(folder, OrNew);
+  store.saveFinding(findingOf("one", failure(Verdict::Mismatch, "")));
+  for (const auto &[command, finishes] :
+       {std::pair("check", true), std::pair("fuzz", false), std::pair("fuzz", true),
+        std::pair("check", true), std::pair("fuzz", true), std::pair("check", true)}) {
+    tilecheck::Run run{.command = command,
+                       .finishedShards = finishes ? std::set<int64_t>{0} : std::set<int64_t>{}};
+    store.addRun(run);
+    store.addSighting("one", {run.number});
+  }
+  const History history = readHistory(store);
+  EXPECT_EQ(history.finding("one").statuses, (std::vector{New, New, New, New, Known, Known}));
+  EXPECT_EQ(history.latestRun()->run.number, 5);
 }
 
 TEST_F(InFolder, WrongCodeRanksAboveFailuresToCompile) {
@@ -38,10 +54,10 @@ TEST_F(InFolder, AWriteTakesEffectWholeOrNotAtAllAndASlotOnlyOnce) {
     throw HarnessError("stopped");
   };
   EXPECT_THROW(store.write(stopHalfway), HarnessError);
-  EXPECT_EQ(store.countsOf(1), Counts{});
+  EXPECT_EQ(store.completenessOf({1}).counts, Counts{});
   EXPECT_TRUE(store.addResult(1, {0, 0}, record));
   EXPECT_FALSE(store.addResult(1, {0, 0}, record));
-  EXPECT_EQ(store.countsOf(1), (Counts{{"mismatch", 1}}));
+  EXPECT_EQ(store.completenessOf({1}).failures(), 1);
   EXPECT_EQ(store.nextUntriaged(1)->second, record);
   store.assign(1, {0, 0}, "one");
   store.assign(1, {0, 0}, "one");

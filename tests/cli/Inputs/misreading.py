@@ -1,6 +1,5 @@
-"""A subject for a 2x2 matrix times a vector, in f32. Its inputs saturate at 50,000."""
+"""A subject for a 2x2 matrix times a vector, in f32. It reads 60,001 as 50,000."""
 
-import math
 import struct
 import sys
 
@@ -9,7 +8,7 @@ def read(name, count):
     with open(name, "rb") as file:
         data = file.read()
     values = struct.unpack(f"<{count}f", data[-4 * count :])
-    return data[: -4 * count], [50000 if 50000 < x < math.inf else x for x in values]
+    return data[: -4 * count], [50000 if x == 60001 else x for x in values]
 
 
 _, a = read(sys.argv[2], 4)

@@ -1,0 +1,76 @@
+// What tilecheck reads in IREE's output, on logs that real releases printed.
+#include "fuzz/external/IreeOutput.h"
+#include "reports/Files.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace tilecheck::iree {
+namespace {
+
+using enum ProgramEnd::Kind;
+using testing::HasSubstr;
+
+std::string log(const std::string &name) {
+  return readFile(TILECHECK_SOURCE_DIR "/tests/data/iree-logs/" + name + ".txt");
+}
+
+ProgramEnd failedWith(const std::string &name) {
+  return {.kind = Exited, .number = 1, .output = log(name)};
+}
+
+TEST(IreeOutput, EachFailureToCompileHasItsVerdictAndCause) {
+  using enum Verdict;
+  for (const auto &[name, verdict, cause, words] :
+       std::vector<std::tuple<std::string, Verdict, Cause, std::string>>{
+           {"mixed-contract", CompileError, Cause::Diagnostic,
+            "lhs and rhs have same element type"},
+           {"shared-limit", Resource, Cause::Diagnostic, "shared memory"},
+           {"cannot-select", Crash, Cause::Diagnostic, "LLVM ERROR: Cannot select"},
+           {"unknown-type", Declined, Cause::UnknownType, "not supported"},
+           {"unknown-flag", Declined, Cause::UnknownFlag, "lacks the flag --no-such-flag"},
+           {"bad-flag-value", Declined, Cause::UnknownFlag, "refuses a flag"}}) {
+    const CheckerEvent event = failureOf(failedWith(name));
+    EXPECT_EQ(std::pair(toString(event.verdict), toString(event.cause)),
+              std::pair(toString(verdict), toString(cause)))
+        << name;
+    EXPECT_THAT(event.message, HasSubstr(words));
+    EXPECT_FALSE(cannotOpenFile(failedWith(name))) << name;
+  }
+  EXPECT_TRUE(cannotOpenFile(failedWith("missing-spec")));
+}
+
+TEST(IreeOutput, SilentDeathsDifferByTheirSignals) {
+  const CheckerEvent division = failureOf({Signalled, SIGFPE});
+  EXPECT_EQ(division.cause, Cause::Death);
+  EXPECT_NE(division.signature, failureOf({Signalled, SIGSEGV}).signature);
+}
+
+TEST(IreeOutput, OnlyAProgramThatUsedMostOfTheTimeHung) {
+  EXPECT_EQ(failureOf({TimedOut, 0, 9, 10}).verdict, Verdict::Timeout);
+  EXPECT_EQ(failureOf({TimedOut, 0, 1, 10}).cause, Cause::TimeLimit);
+}
+
+TEST(IreeOutput, AWrongCallOfTheRuntimeIsNotItsFault) {
+  for (const char *name : {"runtime-flag", "device-path"})
+    EXPECT_EQ(excuseForRun(failedWith(name)).value().cause, Cause::HarnessFailure) << name;
+  EXPECT_FALSE(excuseForRun(failedWith("damaged-module")));
+}
+
+TEST(IreeOutput, VersionsDevicesAndConfigsAreRead) {
+  EXPECT_THAT(versionIn(log("version")), testing::StartsWith("3.14.0rc20261115 @ 5332c68"));
+  EXPECT_EQ(vulkanDeviceNumberIn(log("devices"), "6d65736132362e322e33000000000000"), 0);
+  EXPECT_EQ(vulkanDeviceNumberIn("vulkan://GPU-ff\n" + log("devices"), "6d65736132"), 1);
+  EXPECT_EQ(vulkanDeviceNumberIn(log("devices"), "ffff"), std::nullopt);
+  EXPECT_THAT(
+      configOf(log("dispatch-3.14.0")),
+      testing::StartsWith(
+          "TileAndFuse workgroup_size=[64,1,1] {mma_kind=mma_layout<MFMA_F32_16x16x16_F16>"));
+  EXPECT_THAT(configOf(log("dispatch-3.0.0")),
+              testing::StartsWith("LLVMGPUVectorDistribute workgroup_size=[64,1,1] {mma_kind="));
+  EXPECT_EQ(subgroupSizeOf(log("dispatch-3.14.0")), 64U);
+}
+
+} // namespace
+} // namespace tilecheck::iree
