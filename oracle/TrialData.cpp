@@ -65,6 +65,13 @@ InputData combined(const InputData &data, const InputData &others, Change change
       };
 }
 
+bool readsPadding(const Problem &problem, const Operand &operand) {
+  return std::ranges::any_of(operand.dimensions, [&](const Dimension &dimension) {
+    const auto [low, high] = problem.indexRange(dimension);
+    return dimension.zeroInsertion > 1 || low < 0 || high >= dimension.extent;
+  });
+}
+
 InputData masked(const InputData &data, const InputData &kept) {
   return combined(data, kept, [](double value, double keeps) { return keeps != 0 ? value : 0; });
 }
@@ -338,7 +345,11 @@ Inputs TrialData::specialOperands() const {
 }
 
 int TrialData::runsFor(const Tie &tie) const {
-  return static_cast<int>(ceilDiv(tie.variants(), RowsAndTerms(problem, input(shaped)).rows));
+  // A tie needs all three of its terms, and padding may take one away.
+  const int repeats =
+      readsPadding(problem, problem.lhs) || readsPadding(problem, problem.rhs) ? 4 : 1;
+  return static_cast<int>(
+      ceilDiv(repeats * tie.variants(), RowsAndTerms(problem, input(shaped)).rows));
 }
 
 Inputs TrialData::tied(const Tie &tie, int run) const {

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 struct Options {
   std::string out = "scorecard";
   std::vector<std::string> faults;
-  int firstSeed = 101, seeds = 10;
+  int firstSeed = 201, seeds = 10;
   int jobs = availableProcessors();
   std::string shapes = TILECHECK_SOURCE_DIR "/suites/faults/fixed-shapes.problems";
   std::string witnesses;

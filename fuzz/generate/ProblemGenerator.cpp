@@ -137,7 +137,7 @@ Problem withSurroundings(Problem problem) {
       if (chance(50))
         dimension = {dimension.loop, between(0, 2), between(0, 2)};
   // No target has one instruction for these, and two in a row round twice.
-  if (problem.resultType() == F64 && chance(40))
+  if (problem.resultType() == F64 && chance(60))
     problem.epilogue.push_back({.kind = StepKind::Convert, .type = chance(50) ? F16 : BF16});
   return problem;
 }

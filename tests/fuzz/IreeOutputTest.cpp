@@ -60,9 +60,8 @@ TEST(IreeOutput, AWrongCallOfTheRuntimeIsNotItsFault) {
 
 TEST(IreeOutput, VersionsDevicesAndConfigsAreRead) {
   EXPECT_THAT(versionIn(log("version")), testing::StartsWith("3.14.0rc20261115 @ 5332c68"));
-  EXPECT_EQ(vulkanDeviceNumberIn(log("devices"), "6d65736132362e322e33000000000000"), 0);
-  EXPECT_EQ(vulkanDeviceNumberIn("vulkan://GPU-ff\n" + log("devices"), "6d65736132"), 1);
-  EXPECT_EQ(vulkanDeviceNumberIn(log("devices"), "ffff"), std::nullopt);
+  EXPECT_EQ(vulkanDeviceUri(log("devices"), "6d65"), "vulkan://GPU-6d65");
+  EXPECT_EQ(vulkanDeviceUri("", "6d65"), "vulkan://6d65");
   EXPECT_THAT(
       configOf(log("dispatch-3.14.0")),
       testing::StartsWith(
