@@ -38,7 +38,8 @@ std::string checkCommand(const GateCase &each) {
     words.push_back("--command=" + shellLine(request.command));
   for (const auto &[flag, values] :
        {std::pair("--set=", &request.settings), std::pair("--fault=", &request.faults),
-        std::pair("--iree-flag=", &request.ireeFlags)})
+        std::pair("--iree-flag=", &request.ireeFlags),
+        std::pair("--compiler-may=", &request.allowances)})
     for (const std::string &value : *values)
       words.push_back(flag + value);
   return shellLine(words);

@@ -9,6 +9,7 @@ _tilecheck() {
       # Only the last of a list is completed.
       before=${word%"${word##*,}"} ;;
     --subject) choices='builtin iree command' ;;
+    --compiler-may) choices='flush-subnormals assume-finite round-any-way' ;;
     --device) choices='emulator vulkan hip' ;;
     --format) choices='problems mlir miopen benchdnn onnx' ;;
     list) choices='targets paths intrinsics faults' ;;

@@ -2,6 +2,7 @@
 
 #include "core/config/Paths.h"
 #include "core/problem/Errors.h"
+#include "core/result/DeviceTraits.h"
 #include "fuzz/external/CommandSubject.h"
 #include "fuzz/external/IreeTools.h"
 #include "fuzz/external/Sandbox.h"
@@ -93,6 +94,12 @@ void CommandLine::addSubjectFlags(CLI::App &command) {
   command.add_option_function<std::string>(
       "--command", [&common](const std::string &text) { common.command = parseCommand(text); },
       "The program of --subject command, with any first arguments");
+  command
+      .add_option("--compiler-may", common.allowances,
+                  "What the subject is meant to do, and is not blamed for")
+      ->check(CLI::IsMember(std::vector<std::string>(allowanceNames.begin(), allowanceNames.end())))
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 void CommandLine::addKernelFlags(CLI::App &command, const std::string &defaultTargets) {

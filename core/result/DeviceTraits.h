@@ -2,6 +2,7 @@
 // the two must give and each result lists the checks behind it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ enum class Rounding : uint8_t {
   Unspecified,
 };
 
+/// What `--compiler-may` takes, for a subject whose options tilecheck cannot read.
+inline constexpr std::array allowanceNames{"flush-subnormals", "assume-finite", "round-any-way"};
+
 struct DeviceTraits {
   /// The checkers that watch every run, such as "bounds".
   std::vector<std::string> checkers;
@@ -29,6 +33,14 @@ struct DeviceTraits {
   bool assumesFinite = false;
   /// The GPU and its driver. Empty for the emulator.
   std::string description;
+
+  /// `allowance` is one of `allowanceNames`.
+  void allow(const std::string &allowance) {
+    flushesSubnormals |= allowance == allowanceNames[0];
+    assumesFinite |= allowance == allowanceNames[1];
+    if (allowance == allowanceNames[2])
+      rounding = Rounding::Unspecified;
+  }
 };
 
 } // namespace tilecheck

@@ -32,6 +32,7 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("requires_device", record.request.requiresDevice);
   visit("iree_bin", record.request.ireeBin);
   visit("iree_flags", record.request.ireeFlags);
+  visit("compiler_may", record.request.allowances);
   visit("command", record.request.command);
   visit("mlir", record.request.function);
   visit("data", record.request.data);

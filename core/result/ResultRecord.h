@@ -45,6 +45,8 @@ struct Request {
   std::vector<std::string> ireeFlags;
   /// The program of the subject `command`, and its first arguments.
   std::vector<std::string> command;
+  /// What the user says that the subject need not keep: names of `allowanceNames`.
+  std::vector<std::string> allowances;
   GivenFunction function;
   /// It gets one more trial, with these. Constants of `function` are in every trial.
   std::vector<GivenInput> data;

@@ -60,6 +60,8 @@ private:
     const std::vector<GivenTensor> given = loadGivenData(problem, request);
     DeviceTraits traits = runnable.traits;
     traits.assumesFinite |= request.function.assumesFinite;
+    for (const std::string &allowance : request.allowances)
+      traits.allow(allowance);
     plan = planTrials(problem, request.seed, traits, given);
     for (const GivenTensor &each : given)
       if (each.isFixed)
@@ -73,7 +75,7 @@ private:
           "this device's matrix unit may round small sums, so they were only bounded");
     if (traits.assumesFinite)
       record.notes.emplace_back(
-          "fast-math flags rule out NaNs and infinities, so no trial has any");
+          "the compiler may assume that values are finite, so no trial has a NaN or an infinity");
     record.termsCovered = plan->termsCovered();
   }
 

@@ -58,6 +58,7 @@ Triage::Replay Triage::replay(const Finding &finding, const Request &subject) {
     request.ireeBin = subject.ireeBin;
     request.ireeFlags = subject.ireeFlags;
     request.command = subject.command;
+    request.allowances = subject.allowances;
     request.source = "the replay of " + finding.id;
     ResultRecord record = check(request, {});
     const Verdict &verdict = record.outcome.verdict;

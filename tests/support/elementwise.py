@@ -3,6 +3,7 @@
 With `--multiply` it multiplies the two, which is right for f32[m] = f32[m] * f32[m].
 """
 
+import array
 import struct
 import sys
 
@@ -21,4 +22,4 @@ if not lhs.endswith(".npy"):
 (header, a), (_, b) = split(lhs), split(rhs)
 values = [x * y if "--multiply" in sys.argv else x for x, y in zip(a, b)]
 with open(output, "wb") as file:
-    file.write(header + struct.pack(f"<{len(values)}f", *values))
+    file.write(header + array.array("f", values).tobytes())

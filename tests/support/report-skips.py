@@ -28,9 +28,13 @@ skipped = {}
 for test in xml.parse(sys.argv[1]).iter("testcase"):
     if test.find("skipped") is None:
         continue
-    said = re.search(r"(?:features.*?: |: Skipped\n)(.*)", test.findtext("system-out", ""))
+    said = re.search(
+        r"(?:features.*?: |: Skipped\n)(.*)", test.findtext("system-out", "")
+    )
     reason = said[1] if said else "it gave no reason"
-    remedy = next((REMEDIES[key] for key in REMEDIES if key.lower() in reason.lower()), reason)
+    remedy = next(
+        (REMEDIES[key] for key in REMEDIES if key.lower() in reason.lower()), reason
+    )
     skipped.setdefault(remedy, []).append(test.get("name"))
 
 if not skipped:

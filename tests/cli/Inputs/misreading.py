@@ -1,5 +1,6 @@
 """A subject for a 2x2 matrix times a vector, in f32. It reads 60,001 as 50,000."""
 
+import array
 import struct
 import sys
 
@@ -15,4 +16,4 @@ _, a = read(sys.argv[2], 4)
 header, b = read(sys.argv[3], 2)
 with open(sys.argv[4], "wb") as file:
     sums = [a[row] * b[0] + a[row + 1] * b[1] for row in (0, 2)]
-    file.write(header + struct.pack("<2f", *sums))
+    file.write(header + array.array("f", sums).tobytes())
