@@ -33,6 +33,10 @@ tilecheck_fuzzer(problems
 tilecheck_fuzzer(mlir SOURCE MlirFuzzer.cpp LINK tilecheck_mlir_format
   SEEDS ${PROJECT_SOURCE_DIR}/suites/regressions ${PROJECT_SOURCE_DIR}/tests/data/reports)
 tilecheck_fuzzer(bundle SOURCE BundleFuzzer.cpp LINK tilecheck_kernel fmt::fmt SEEDS ${seeds}/bundle)
+tilecheck_fuzzer(expectations
+  SOURCE ExpectationsFuzzer.cpp LINK tilecheck_fuzz SEEDS ${seeds}/expectations)
+tilecheck_fuzzer(iree-output
+  SOURCE IreeOutputFuzzer.cpp LINK tilecheck_fuzz SEEDS ${PROJECT_SOURCE_DIR}/tests/data/iree-logs)
 
 set(models ${CMAKE_CURRENT_BINARY_DIR}/models)
 file(MAKE_DIRECTORY ${models})
