@@ -13,7 +13,7 @@
 
 namespace tilecheck::cli {
 
-ExitCode writeBundles(const Cases &cases, const RunOptions &options) {
+ExitCode writeBundles(const Cases &cases, const RunOptions &options, bool areNamed) {
   if (isExternal(options.scope.common))
     throw InputError("only the built-in compiler's kernels can be bundled");
   const std::filesystem::path folder = OutputFolder(options.out).path() / "bundles";
@@ -27,14 +27,16 @@ ExitCode writeBundles(const Cases &cases, const RunOptions &options) {
     return request;
   };
   Progress progress;
-  Completeness done{.demand = options.allowsUnjudged ? Demand::Anything : Demand::Everything,
-                    .omissions = options.leftOut.omissions};
+  Completeness done{.demand = options.allowsUnjudged ? Demand::Anything : Demand::Everything};
+  DeclinedProblems declined;
   int64_t &written = done.excused;
   checkInOrder(bundleKernel, options.jobs, options.limits, next, [&](const CheckResult &result) {
     const ResultRecord &record = result.record;
     const Request &request = record.request;
     const bool isWritten = record.outcome.verdict == Verdict::Compiled;
     written += isWritten;
+    if (areNamed)
+      declined.add(record);
     if (!isWritten)
       done.add(record);
     if (isWritten && options.json) {
@@ -57,7 +59,10 @@ ExitCode writeBundles(const Cases &cases, const RunOptions &options) {
       "{} bundles are in {}, and none has run; {} kernels did not compile, and {} were declined",
       written, folder.string(), done.failures() + done.count(Verdict::Unsupported),
       done.count(Verdict::Declined));
-  options.leftOut.print();
+  LeftOut leftOut = options.leftOut;
+  leftOut.addDeclined(declined);
+  leftOut.print();
+  done.omissions = leftOut.omissions;
   return concludeRun(done, done.failures() > 0);
 }
 

@@ -36,7 +36,7 @@ ExitCode fuzz(CampaignPlan plan, RunChoices choices, RunOptions options) {
   };
   if (!options.emit.empty()) {
     announce();
-    return writeBundles(campaignCases(options.scope, plan), options);
+    return writeBundles(campaignCases(options.scope, plan), options, /*areNamed=*/false);
   }
   Store store(OutputFolder(options.out), Store::Opening::OrNew);
   store.becomeOnlyWriter();

@@ -50,7 +50,7 @@ public:
   explicit Printer(bool json) : json(json) {}
 
   void onResult(const ResultRecord &record) override {
-    if (!json && record.outcome.verdict != Verdict::Unsupported)
+    if (!json && record.outcome.unjudgedCause() == Cause::None)
       return;
     progress.hide();
     printResult(record, json);

@@ -166,7 +166,7 @@ private:
       store->updateRun(run);
     });
     for (const auto &[slot, record] : std::exchange(unsaved, {}))
-      if (isCampaign && (options.json || record.outcome.verdict == Verdict::Unsupported))
+      if (isCampaign && (options.json || record.outcome.unjudgedCause() != Cause::None))
         show(record);
     triageFailures(run.number);
   }

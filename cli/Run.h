@@ -16,7 +16,7 @@ ExitCode runCampaign(Store &store, const Run &run, const CampaignPlan &plan,
                      const RunOptions &options);
 
 /// Compiles each kernel into a file under the folder `bundles` of `options.out`.
-ExitCode writeBundles(const Cases &cases, const RunOptions &options);
+ExitCode writeBundles(const Cases &cases, const RunOptions &options, bool areNamed);
 
 /// On standard output, with what is known of its kernel.
 void printFinding(const TrackedFinding &tracked, bool json);

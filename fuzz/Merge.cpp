@@ -21,6 +21,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A run of tilecheck-run, as far as its lines have been read.
+struct BundleRun {
+  Run run{.started = currentTime(), .command = "bundles", .subject = "builtin"};
+  /// How many it set out to run. The first release did not say.
+  int64_t bundles = 0;
+  int64_t results = 0;
+};
+
 /// A run in a folder that is being merged.
 struct Part {
   Store *source;
@@ -61,11 +69,17 @@ public:
     if (!lines)
       throw InputError(fmt::format(
           "{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
-    std::string uid = fmt::format("{:016x}", stableHash(readFile(file)));
-    int64_t run = 0;
+    BundleRun current;
+    current.run.uid = fmt::format("{:016x}", stableHash(readFile(file)));
     int64_t number = 0;
-    int64_t slot = 0;
     int64_t lastRun = 0;
+    auto endRun = [&] {
+      if (current.results + current.bundles == 0)
+        return;
+      if (current.results >= current.bundles)
+        current.run.finishedShards = {0};
+      lastRun = join(current.run, {});
+    };
     for (std::string line; std::getline(lines, line);) {
       const std::string place = fmt::format("{}:{}", file.string(), ++number);
       if (line.find_first_not_of(" \t\r") == std::string::npos)
@@ -74,25 +88,14 @@ public:
       if (json.is_discarded() && line.starts_with(R"({"kind":"result")")) {
         outcome.cutLines.push_back(place);
       } else if (json.is_object() && json.contains("id") && json.value("kind", Json()) == "run") {
-        uid = fmt::format("{:016x}", stableHash(toJsonText(json["id"])));
-        run = slot = 0;
+        endRun();
+        current = {.bundles = bundlesIn(json, place)};
+        current.run.uid = fmt::format("{:016x}", stableHash(toJsonText(json["id"])));
       } else {
-        const ResultRecord record = recordOn(line, place);
-        if (run == 0)
-          run = join({.uid = uid,
-                      .started = currentTime(),
-                      .command = "bundles",
-                      .subject = record.request.subject,
-                      .seed = record.request.seed,
-                      .finishedShards = {0}},
-                     {});
-        CellCounts cells;
-        if (store.addResult(run, {slot++, 0}, record))
-          countCells(record, cells);
-        store.addCoverage(run, cells);
-        lastRun = run;
+        addResult(current, recordOn(line, place));
       }
     }
+    endRun();
     if (lastRun == 0)
       throw InputError(fmt::format("{}: it holds no results", file.string()));
     outcome.latestRuns.insert(lastRun);
@@ -118,6 +121,26 @@ private:
     return record;
   } catch (const std::exception &error) {
     throw InputError(fmt::format("{}: {}", place, error.what()));
+  }
+
+  static int64_t bundlesIn(const Json &header, const std::string &place) {
+    const Json count = header.value("bundles", Json(0U));
+    if (!count.is_number_unsigned())
+      throw InputError(fmt::format("{}: 'bundles' must be a count", place));
+    return count.get<int32_t>();
+  }
+
+  void addResult(BundleRun &current, const ResultRecord &record) {
+    Run &run = current.run;
+    if (current.results == 0) {
+      run.subject = record.request.subject;
+      run.seed = record.request.seed;
+      run.number = join(run, {});
+    }
+    CellCounts cells;
+    if (store.addResult(run.number, {current.results++, 0}, record))
+      countCells(record, cells);
+    store.addCoverage(run.number, cells);
   }
 
   int64_t join(Run run, const Counts &steering) {

@@ -118,10 +118,15 @@ Allowed SumBound::around(double sum, double magnitude, double roundings) const {
   return {sum - error, sum + error, false};
 }
 
-bool onlyClamps(const Problem &problem) {
-  return std::ranges::none_of(problem.epilogue, [](const EpilogueStep &step) {
-    return step.kind == StepKind::Scale || step.kind == StepKind::Bias ||
-           step.kind == StepKind::Convert;
+bool showsSum(const Problem &problem, std::span<const std::vector<double>> operands) {
+  size_t next = 0;
+  return std::ranges::all_of(problem.epilogue, [&](const EpilogueStep &step) {
+    if (step.kind != StepKind::Scale && step.kind != StepKind::Bias)
+      return step.kind != StepKind::Convert;
+    auto isNeutral = [&](double value) { return value == (step.kind == StepKind::Scale ? 1 : 0); };
+    if (!step.operand)
+      return isNeutral(step.constant);
+    return operands.empty() || std::ranges::all_of(operands[next++], isNeutral);
   });
 }
 

@@ -57,8 +57,7 @@ AllowedResults allowedResults(const Problem &problem, const Box &box, const Inpu
   for (size_t input = 2; input < inputs.size() - (problem.scales ? 2 : 0); ++input)
     elementwise.push_back(
         read(inputs[input], points.weighted(loopStrides(problem, *operands[input].operand))));
-  const AllowedSums sums(problem, box, inputs, problem.init ? elementwise[0] : std::span<double>(),
-                         traits, likelyExact);
+  const AllowedSums sums(problem, box, inputs, elementwise, traits, likelyExact);
 
   AllowedResults results{resultElements(problem, points)};
   results.allowed.reserve(results.elements.size());

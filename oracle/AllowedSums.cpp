@@ -24,7 +24,7 @@ InputData flushing(const InputData &data, double limit) {
 } // namespace
 
 AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &inputs,
-                         std::span<const double> inits, const DeviceTraits &traits,
+                         std::span<const Values> elementwise, const DeviceTraits &traits,
                          bool likelyExact)
     : accumulator(formatOf(problem.accumulator)), bound(problem.accumulator, traits),
       sums(sumProducts(problem, box, inputs, !likelyExact)) {
@@ -32,7 +32,8 @@ AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &i
     return;
   const auto [lhs, rhs] = sums.inputs;
   Summary init;
-  init.add(inits);
+  if (problem.init)
+    init.add(elementwise[0]);
   const double quantum = std::min(lhs.quantum * rhs.quantum, init.quantum);
   const double smallestKept = std::ldexp(
       accumulator.smallestNormal(), traits.flushesSubnormals ? 0 : 1 - accumulator.precision());
@@ -40,7 +41,8 @@ AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &i
     exactBelow = std::min(std::ldexp(quantum, accumulator.precision()), largest);
   productsExact = lhs.powersOfTwo || rhs.powersOfTwo;
   termsFit = quantum >= smallestKept && lhs.largest * rhs.largest <= largest;
-  roundsToNearest = traits.rounding == Rounding::Nearest && onlyClamps(problem);
+  roundsToNearest = traits.rounding == Rounding::Nearest &&
+                    showsSum(problem, elementwise.subspan(problem.init ? 1 : 0));
   initFlushedBelow = problem.init ? flushedBelow(problem.init->type, traits) : 0;
 
   const std::array limits{flushedBelow(problem.lhs.type, traits),

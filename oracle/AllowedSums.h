@@ -8,9 +8,10 @@ namespace tilecheck::oracle {
 
 class AllowedSums {
 public:
-  /// `inits` has the initial value of each point, or nothing. `likelyExact` only saves time.
+  /// `elementwise` has the initial value, if there is one, and then the steps' tensors, at each
+  /// point. `likelyExact` only saves time.
   AllowedSums(const Problem &problem, const Box &box, const Inputs &inputs,
-              std::span<const double> inits, const DeviceTraits &traits, bool likelyExact);
+              std::span<const Values> elementwise, const DeviceTraits &traits, bool likelyExact);
 
   [[gnu::always_inline]] Allowed at(int64_t point, double init) const {
     Allowed allowed = sums.magnitudes.empty() ? Allowed::exactly(sums.values[point] + init)

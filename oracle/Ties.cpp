@@ -8,7 +8,16 @@ namespace tilecheck::oracle {
 namespace {
 
 /// The nudge would lie `depth` bits below the large term.
-void addTie(ElementType input, ElementType rounded, int depth, std::vector<Tie> &ties) {
+void addTie(const Problem &problem, ElementType input, ElementType rounded, int depth,
+            std::vector<Tie> &ties) {
+  // One term of this type cannot hold the tie, but three times 1 + ulp, or 1 + 3 ulp, is one.
+  if (const int precision = formatOf(rounded).precision();
+      problem.reductionSize() == 1 && isFloat(input) && formatOf(input).precision() == precision) {
+    ties.push_back({1, std::ldexp(1, 1 - precision), 0, 3});
+    return;
+  }
+  if (problem.reductionSize() == 1 && rounded == problem.accumulator)
+    return;
   const int lowest = isFloat(input) ? formatOf(input).minExponent() : 0;
   // As near to 1 as may be, where a clamp is least likely to hide it.
   const int large = std::min({std::max(lowest + depth, 0), std::ilogb(formatOf(input).maxFinite()),
@@ -33,12 +42,12 @@ std::array<double, 3> Tie::terms(int64_t variant) const {
 std::vector<Tie> tiesOf(const Problem &problem, ElementType input) {
   std::vector<Tie> ties;
   int precision = formatOf(problem.accumulator).precision();
-  if (isFloat(problem.accumulator) && onlyClamps(problem) && problem.reductionSize() > 1)
-    addTie(input, problem.accumulator, precision, ties);
+  if (isFloat(problem.accumulator) && showsSum(problem))
+    addTie(problem, input, problem.accumulator, precision, ties);
   for (const EpilogueStep &step : problem.epilogue)
     if (step.kind == StepKind::Convert && formatOf(step.type).precision() < precision) {
       if (isFloat(step.type))
-        addTie(input, step.type, precision - 1, ties);
+        addTie(problem, input, step.type, precision - 1, ties);
       precision = formatOf(step.type).precision();
     }
   return ties;

@@ -13,6 +13,8 @@ struct Tie {
   double large, halfUlp;
   /// 0 if the accumulator or the input has no room below `halfUlp`.
   double nudge;
+  /// The value of the other input.
+  double factor = 1;
 
   /// The even neighbour is the lower or the upper; and with a nudge, the odd one is nearer.
   int variants() const { return nudge == 0 ? 2 : 4; }

@@ -355,6 +355,7 @@ int TrialData::runsFor(const Tie &tie) const {
 Inputs TrialData::tied(const Tie &tie, int run) const {
   const RowsAndTerms view(problem, input(shaped));
   Inputs inputs = neutral();
+  inputs[1 - shaped] = constant(tie.factor);
   inputs[shaped] = threeTerms([=, type = input(shaped).type](int64_t row) {
     std::array terms = tie.terms(run * view.rows + row);
     // A shorter sum has the rest in its last term, as far as that can hold it.

@@ -8,8 +8,9 @@ namespace {
 // The names in `counts` that are no verdict's.
 constexpr const char *sampledName = "sampled";
 constexpr const char *harnessFailedName = "harness_failed";
+constexpr const char *partlyJudgedName = "partly_judged";
 constexpr const char *outputsOnlyName = "outputs_only";
-/// Before the cause of a kernel that is `unsupported`; and before a GPU, or for the emulator
+/// Before the cause of a kernel that was not judged in full; and before a GPU, or for the emulator
 /// nothing.
 constexpr std::string_view causePrefix = "cause:";
 constexpr std::string_view devicePrefix = "device:";
@@ -29,13 +30,18 @@ Counts withPrefix(const Counts &counts, std::string_view prefix) {
   return some;
 }
 
-std::string describeUnsupported(const Completeness &run) {
+int64_t unjudgedKernels(const Completeness &run) {
+  return run.count(Verdict::Unsupported) + countOf(run.counts, partlyJudgedName);
+}
+
+std::string describeUnjudged(const Completeness &run) {
   std::vector<std::string> causes;
   for (const auto &[cause, count] : withPrefix(run.counts, causePrefix))
     causes.push_back(fmt::format("{} {}", count, cause));
   const int64_t unsupported = run.count(Verdict::Unsupported);
-  return fmt::format("{} of {} could not be judged{}{}", unsupported,
+  return fmt::format("{} of {} could not be judged{}{}{}", unjudgedKernels(run),
                      counted(run.judged() + unsupported, "kernel"),
+                     unjudgedKernels(run) > unsupported ? " in full" : "",
                      run.demand == Demand::Campaign ? ", which is over 1%" : "",
                      causes.empty() ? "" : fmt::format(" ({})", fmt::join(causes, ", ")));
 }
@@ -49,8 +55,10 @@ void Completeness::add(const ResultRecord &record) {
     ++counts[sampledName];
   if (outcome.harnessFailed())
     ++counts[harnessFailedName];
-  if (outcome.verdict == Verdict::Unsupported)
-    ++counts[nameOf(outcome.cause)];
+  if (outcome.gap != Cause::None)
+    ++counts[partlyJudgedName];
+  if (outcome.unjudgedCause() != Cause::None)
+    ++counts[nameOf(outcome.unjudgedCause())];
   if (outcome.verdict != Verdict::Pass && !isFinding(outcome.verdict))
     return;
   if (record.bypassedDevice)
@@ -90,8 +98,9 @@ std::vector<std::string> Completeness::gaps() const {
   }
   const int64_t unsupported = count(Verdict::Unsupported);
   addIf(judged() + excused + unsupported == 0, "it judged nothing");
-  addIf(demand == Demand::Campaign ? 100 * unsupported > judged() + unsupported : unsupported > 0,
-        describeUnsupported(*this));
+  const int64_t unjudged = unjudgedKernels(*this);
+  addIf(demand == Demand::Campaign ? 100 * unjudged > judged() + unsupported : unjudged > 0,
+        describeUnjudged(*this));
   addIf(omissions.skipped > 0,
         "it skipped " + counted(omissions.skipped, "layer") + " of the input");
   addIf(omissions.strippedFunctions > 0, "it checked " +

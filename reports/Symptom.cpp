@@ -59,7 +59,7 @@ Failures independentFailuresOf(const ResultRecord &record) {
   for (const Failure &each : all)
     if (isWrongValue(each))
       independent.insert({failsExact ? "exact" : each.trial, "", Verdict::Mismatch});
-    else if (isFinding(each.verdict))
+    else
       independent.insert({"", each.checker, each.verdict});
   return independent;
 }

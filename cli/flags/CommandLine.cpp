@@ -5,7 +5,6 @@
 #include "core/result/DeviceTraits.h"
 #include "fuzz/external/CommandSubject.h"
 #include "fuzz/external/IreeTools.h"
-#include "fuzz/external/Sandbox.h"
 
 #include <fmt/core.h>
 
@@ -153,7 +152,7 @@ const Scope &CommandLine::scope(Purpose purpose) {
   else
     reading.ireeMustRead = !reading.ireeBin.empty();
   for (std::string &flag : scope.common.ireeFlags)
-    flag = withAbsolutePath(flag);
+    flag = iree::flagWithAbsolutePath(flag);
   scope.common.requiresDevice = !scope.common.device.empty();
   reading.keepsFunctions = isExternal(scope.common);
   reading.json = options.json;

@@ -64,14 +64,15 @@ Request requestOf(const fs::path &file, const std::string &device) {
   return request;
 }
 
-/// The id tells `merge` one run of the same bundles from the next.
-void beginRun(const fs::path &folder) {
+/// The id tells `merge` one run of the same bundles from the next, and the count whether it ended.
+void beginRun(const fs::path &folder, size_t bundles) {
   fs::create_directories(folder);
   const fs::path file = folder / "results.jsonl";
   std::random_device random;
   const Json run{{"kind", "run"},
                  {"version", recordVersion},
-                 {"id", fmt::format("{:08x}{:08x}", random(), random())}};
+                 {"id", fmt::format("{:08x}{:08x}", random(), random())},
+                 {"bundles", bundles}};
   // The run before may have been cut off inside a line.
   writeFile(file, (fs::exists(file) ? "\n" : "") + toJsonText(run) + '\n', WriteMode::Append);
 }
@@ -79,7 +80,7 @@ void beginRun(const fs::path &folder) {
 ExitCode runBundles(const Options &options) {
   const std::vector<fs::path> files = filesOf(options.inputs);
   if (!options.out.empty())
-    beginRun(options.out);
+    beginRun(options.out, files.size());
   // A GPU's time is scarce, so one bad file does not stop the others.
   int64_t refused = 0;
   auto next = [&, file = files.begin()]() mutable -> std::optional<Request> {

@@ -31,7 +31,7 @@ std::string signatureOf(const std::string &words) {
 
 CheckerEvent diagnosed(Verdict verdict, const std::string &diagnostic) {
   return {.verdict = verdict,
-          .message = diagnostic,
+          .message = diagnostic.empty() ? "the compiler failed, and printed nothing" : diagnostic,
           .cause = Cause::Diagnostic,
           .signature = signatureOf(diagnostic)};
 }

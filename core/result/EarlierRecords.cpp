@@ -14,7 +14,9 @@ void explainFailure(CheckerEvent &event) {
   static const std::regex launchLimit(
       R"(^\S+ needs \d+ (.*), past the limit of \d+(?: \(in .*)?$)");
   constexpr size_t longest = 1000;
-  const std::string reason = event.message.substr(0, std::min(event.message.find('\n'), longest));
+  static const std::regex silence("(: )?it printed nothing$");
+  const std::string reason = std::regex_replace(
+      event.message.substr(0, std::min(event.message.find('\n'), longest)), silence, "");
   std::smatch parts;
   CheckerEvent today;
   if (event.verdict == Crash && std::regex_search(reason, parts, death))

@@ -101,6 +101,7 @@ void addFields(Json &result, const Outcome &outcome) {
   addIf(outcome.cause != Cause::None, "cause", toString(outcome.cause));
   addIf(!outcome.signature.empty(), "signature", outcome.signature);
   addIf(!outcome.failures.empty(), "failures", outcome.failures);
+  addIf(outcome.gap != Cause::None, "gap", toString(outcome.gap));
   if (outcome.site)
     result["site"] = *outcome.site;
   if (outcome.otherSite)
@@ -124,6 +125,7 @@ Outcome outcomeIn(const Json &result) {
   outcome.cause = causeNamed(result.value("cause", "none"));
   outcome.signature = result.value("signature", "");
   outcome.failures = result.value("failures", Failures());
+  outcome.gap = causeNamed(result.value("gap", "none"));
   return outcome;
 }
 

@@ -11,7 +11,7 @@ namespace tilecheck {
 enum class Stage : uint8_t { Configure, Compile, Run };
 
 /// One way in which a kernel failed. `trial` is empty before it ran, and `checker` for wrong values
-/// and for what no checker saw. The verdict is `unsupported` where the trials broke off.
+/// and for what no checker saw.
 struct Failure {
   std::string trial, checker;
   Verdict verdict = Verdict::Mismatch;
@@ -22,7 +22,7 @@ struct Failure {
 using Failures = std::set<Failure>;
 
 struct Outcome {
-  /// All but `failures` tell of the first thing that stood in the way of a pass.
+  /// All but `failures` and `gap` tell of the first thing that stood in the way of a pass.
   Verdict verdict = Verdict::Unsupported;
   Stage stage = Stage::Configure;
   Cause cause = Cause::None;
@@ -34,8 +34,14 @@ struct Outcome {
   std::optional<EventSite> site, otherSite;
   /// Of every trial. Empty unless the verdict is a finding.
   Failures failures;
+  /// For a kernel that fails: why it was judged only in part, so that `failures` may lack some.
+  Cause gap = Cause::None;
 
-  bool harnessFailed() const { return cause == Cause::HarnessFailure || cause == Cause::DiskFull; }
+  /// Why all or part of the kernel could not be judged, or `None`.
+  Cause unjudgedCause() const { return verdict == Verdict::Unsupported ? cause : gap; }
+  bool harnessFailed() const {
+    return unjudgedCause() == Cause::HarnessFailure || unjudgedCause() == Cause::DiskFull;
+  }
   bool operator==(const Outcome &) const = default;
 };
 

@@ -44,6 +44,15 @@ void forEachOptionalField(Record &record, Visit visit) {
 
 } // namespace
 
+void ResultRecord::addLaterEvent(const CheckerEvent &event, const std::string &trial) {
+  if (isFinding(event.verdict)) {
+    outcome.failures.insert({trial, event.checker, event.verdict});
+    return;
+  }
+  outcome.gap = outcomeOf(event, Stage::Run).cause;
+  notes.push_back("it was judged only in part: " + event.message);
+}
+
 void to_json(Json &json, const GivenInput &input) {
   json = input.file.empty() ? Json{{"input", input.input}, {"hex", input.hex}}
                             : Json{{"input", input.input}, {"file", input.file}};

@@ -87,6 +87,9 @@ struct ResultRecord {
   /// to, and the earlier path that gave the same.
   std::string subjectVersion, code, duplicateOf;
 
+  /// Adds what happened after the first failure: another, or an obstacle to judging the rest.
+  void addLaterEvent(const CheckerEvent &event, const std::string &trial = "");
+
   bool operator==(const ResultRecord &) const = default;
 };
 

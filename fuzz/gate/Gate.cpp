@@ -1,5 +1,7 @@
 #include "fuzz/gate/Gate.h"
 
+#include <utility>
+
 namespace tilecheck {
 namespace {
 
@@ -59,25 +61,31 @@ void Gate::againstBaseline(const std::string &ireeBin) {
     note({each.key, compareWithBaseline(was, is), was, is, &each});
   };
   std::vector<GateCase> suspects;
-  std::map<KernelKey, std::pair<const GateCase *, ResultRecord>> failures;
-  run(cases, Build::UnderTest, [&](const GateCase &each, const ResultRecord &record) {
-    const ResultRecord &before = compiled.at(each.key);
-    if (!record.code.empty() && record.code == before.code) {
-      ++made.completeness.excused;
-    } else if (isFinding(record.outcome.verdict) && before.outcome.verdict == Verdict::Compiled &&
-               !each.request.compileOnly) {
-      suspects.push_back(each);
-      failures[each.key] = {&each, record};
-    } else if (record.outcome.cause != Cause::SameCode &&
-               (record.outcome.verdict != Verdict::Declined ||
-                before.outcome.verdict != Verdict::Declined)) {
-      compare(each, before, record);
-    }
-  });
+  std::map<KernelKey, std::pair<GateCase, ResultRecord>> failures;
+  // A kernel whose code has become that of another path is checked again, apart from that path.
+  for (std::vector<GateCase> pending = cases; !pending.empty();)
+    run(std::exchange(pending, {}), Build::UnderTest,
+        [&](const GateCase &each, const ResultRecord &record) {
+          const ResultRecord &before = compiled.at(each.key);
+          const bool hadCode = !before.code.empty();
+          const bool wasDeclined = before.outcome.verdict == Verdict::Declined && !hadCode;
+          if (hadCode && record.code == before.code) {
+            ++made.completeness.excused;
+          } else if (record.outcome.cause == Cause::SameCode) {
+            if (!wasDeclined && record.duplicateOf != before.duplicateOf)
+              pending.push_back(each);
+          } else if (isFinding(record.outcome.verdict) && hadCode &&
+                     !isFinding(before.outcome.verdict) && !each.request.compileOnly) {
+            suspects.push_back(each);
+            failures[each.key] = {each, record};
+          } else if (record.outcome.verdict != Verdict::Declined || !wasDeclined) {
+            compare(each, before, record);
+          }
+        });
   run(onBaseline(suspects, ireeBin, /*compileOnly=*/false), Build::Baseline,
       [&](const GateCase &each, const ResultRecord &record) {
         const auto &[underTest, failure] = failures.at(each.key);
-        compare(*underTest, record, failure);
+        compare(underTest, record, failure);
       });
 }
 

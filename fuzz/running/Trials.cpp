@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tilecheck {
 namespace {
@@ -112,8 +113,7 @@ private:
 
   void noteEvent(const std::string &trial, const CheckerEvent &event) {
     if (hasFailed())
-      record.outcome.failures.insert(
-          {trial, event.checker, isFinding(event.verdict) ? event.verdict : Verdict::Unsupported});
+      record.addLaterEvent(event, trial);
     else
       record.outcome = outcomeOf(event, Stage::Run, trial);
     hasEnded |=
@@ -170,22 +170,31 @@ private:
   void conclude() {
     correctChecks();
     Outcome &outcome = record.outcome;
-    if (runnable.flaw && hasFailed())
-      outcome.failures.insert({"", runnable.flaw->checker, runnable.flaw->verdict});
-    else if (runnable.flaw)
-      outcome = outcomeOf(*runnable.flaw, Stage::Compile);
-    else if (!hasFailed() && !hasEnded)
+    if (runnable.flaw && hasFailed()) {
+      record.addLaterEvent(*runnable.flaw);
+    } else if (runnable.flaw) {
+      const Outcome ofTrials = std::exchange(outcome, outcomeOf(*runnable.flaw, Stage::Compile));
+      if (hasEnded)
+        record.addLaterEvent(unsupported(ofTrials.cause, ofTrials.message));
+    } else if (!hasFailed() && !hasEnded) {
       outcome = outcomeOf(obstacleToPass().value_or(CheckerEvent{Verdict::Pass}), Stage::Run);
+    }
+    if (hasFailed() && outcome.gap == Cause::None && missedDevice())
+      record.addLaterEvent(unsupported(Cause::NoKernelRan, describeMissedDevice()));
+  }
+
+  bool missedDevice() const { return record.bypassedDevice && runnable.mustUseDevice; }
+  std::string describeMissedDevice() const {
+    return fmt::format("no kernel ran on the device '{}'", request.device);
   }
 
   /// For a kernel that no trial has faulted.
   std::optional<CheckerEvent> obstacleToPass() const {
     if (!anyBounded)
       return unsupported(Cause::NoErrorBound, "no element of the result has an error bound");
-    if (record.bypassedDevice && runnable.mustUseDevice)
+    if (missedDevice())
       return unsupported(Cause::NoKernelRan,
-                         fmt::format("the results are right, but no kernel ran on the device '{}'",
-                                     request.device));
+                         "the results are right, but " + describeMissedDevice());
     return std::nullopt;
   }
 

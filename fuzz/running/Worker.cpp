@@ -47,7 +47,7 @@ constexpr double shareForPrograms = 0.9;
 /// Ends a kernel's check from outside. A failure that its trials have shown already stands.
 void breakOff(ResultRecord &record, const CheckerEvent &event, Stage stage) {
   if (isFinding(record.outcome.verdict) && event.cause != Cause::DiskFull)
-    record.outcome.failures.insert({"", "", event.verdict});
+    record.addLaterEvent(event);
   else
     record.outcome = outcomeOf(event, stage);
 }

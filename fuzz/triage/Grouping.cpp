@@ -39,7 +39,7 @@ bool meetsNeeds(const Conditions &met, const Finding &finding) {
 bool fits(const ResultRecord &failure, const Finding &finding) {
   return symptomOf(failure) == symptomOf(finding.shrunk) &&
          std::ranges::includes(finding.failures, independentFailuresOf(failure)) &&
-         (hasDiagnostic(failure) || meetsNeeds(namesOf(conditionsOf(failure)), finding));
+         meetsNeeds(namesOf(conditionsOf(failure)), finding);
 }
 
 bool explains(const Finding &finding, const ResultRecord &failure) {
@@ -117,7 +117,9 @@ void joinIfNews(Store &store, int64_t run, const Finding &finding) {
   const TrackedFinding *original = &history.finding(finding.resembles);
   if (!original->decision.duplicateOf.empty())
     original = &history.finding(original->decision.duplicateOf);
-  if (needsAttention(original->statusIn(run).value_or(Status::Known)))
+  // A check shows the status of the last night, whose news may have been told already.
+  if (needsAttention(original->statusIn(run).value_or(Status::Known)) &&
+      (history.runs.at(run - 1).run.isCampaign() || original->isUnreported))
     store.decide(finding.id, {.duplicateOf = original->finding.id});
 }
 

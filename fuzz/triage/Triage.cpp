@@ -77,7 +77,11 @@ Triage::Replay Triage::replay(const Finding &finding, const Request &subject) {
       return {};
     hasPassed |= verdict == Verdict::Pass && ranOnSameModel(record, finding.shrunk);
   }
-  return {hasPassed && finding.reproduced ? std::optional(false) : std::nullopt};
+  // A pass says nothing of a failure that comes only now and then. But a time-out that never came
+  // again was the machine's, and as a known finding it would hide a real hang.
+  const bool passIsTelling =
+      finding.reproduced || finding.shrunk.outcome.verdict == Verdict::Timeout;
+  return {hasPassed && passIsTelling ? std::optional(false) : std::nullopt};
 }
 
 Triage::Known *Triage::explanationOf(const ResultRecord &failure) {

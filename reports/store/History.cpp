@@ -34,7 +34,8 @@ void workOutStatuses(TrackedFinding &tracked, Sightings &all, const std::vector<
       ifItFails = Status::Regressed;
     } else if (isCheck && !statuses.empty() && statuses.back() != Status::Fixed) {
       statuses.push_back(statuses.back());
-    } else if (failedAsOf(all[tracked.decision.duplicateOf], sighting.run)) {
+    } else if (ifItFails != Status::Regressed &&
+               failedAsOf(all[tracked.decision.duplicateOf], sighting.run)) {
       statuses.push_back(Status::Duplicate);
       // A duplicate that outlives its original was none, and nobody is looking after it.
       ifItFails = Status::New;

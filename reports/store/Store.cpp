@@ -177,7 +177,9 @@ bool Store::addResult(int64_t run, Slot slot, const ResultRecord &record) {
                     int64_t{isFinding(record.outcome.verdict)}}) == 0)
     return false;
   Completeness added;
-  added.add(record);
+  // The replay of a known finding is none of the kernels that the run was asked to judge.
+  if (slot.caseNumber != replayCase)
+    added.add(record);
   for (const auto &[name, count] : added.counts)
     database.run(
         "INSERT INTO counts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3",

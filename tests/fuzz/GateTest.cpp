@@ -1,5 +1,6 @@
 // The gate's comparisons, on saved expectations and on results that no compiler made.
 #include "fuzz/gate/Gate.h"
+#include "fuzz/running/Duplicates.h"
 #include "reports/Files.h"
 #include "tests/support/Problems.h"
 
@@ -28,8 +29,6 @@ TEST(Changes, EveryChangeHasItsKindAndFailsTheRightGate) {
            {{Declined}, {Crash}, NewFailure, true, true},
            {failing({losesNan}), failing({losesNan, wrongSum}), NewFailure, true, true},
            {failing({losesNan}), failing({wrongSum}), NewFailure, true, true},
-           {failing({losesNan}), failing({losesNan, {"range", "", Unsupported}}), NewFailure, true,
-            true},
            {{Mismatch}, failing({losesNan}), NewFailure, true, true},
            {{CompileError}, failing({{"", "", CompileError}}), None, false, false},
            {failing({losesNan, wrongSum}), failing({losesNan}), PartlyFixed, true, false},
@@ -100,6 +99,30 @@ TEST(Gate, ChangedCodeThatCannotBeJudgedLeavesItIncompleteBesideAnyNumberOfPasse
   EXPECT_EQ(gate.report().failures, 0);
   EXPECT_EQ(gate.report().completeness.excused, 1);
   EXPECT_THAT(gate.report().completeness.describeGaps(), testing::HasSubstr("1 of 2 kernels"));
+}
+
+TEST(Gate, AKernelThatTakesOnTheWrongCodeOfAnotherPathIsANewFailure) {
+  auto runner = [](const RequestSource &next, const auto &onResult) {
+    Duplicates duplicates;
+    while (const std::optional<Request> request = next()) {
+      const bool isRight = request->ireeBin == "old" && request->path != "default";
+      const Verdict ifItRuns = isRight ? Pass : Mismatch;
+      ResultRecord record{.request = *request,
+                          .outcome =
+                              outcomeOf({request->compileOnly ? Compiled : ifItRuns}, Stage::Run),
+                          .code = isRight ? request->path : "wrong"};
+      duplicates.settle(record);
+      onResult(record);
+    }
+  };
+  GateObserver silent;
+  Gate gate(
+      gateCases({{.subject = "iree", .ireeBin = "new"}, {"gfx942"}, {"default", "generic", "O3"}},
+                {.suite = {{parseProblem("k=2: f32[] = f32[k] * f32[k]")}}}),
+      runner, silent, /*failsFast=*/false);
+  gate.againstBaseline("old");
+  EXPECT_EQ(gate.report().failures, 2);
+  EXPECT_EQ(gate.report().completeness.excused, 1);
 }
 
 TEST(GateCases, OnlyTheOwnSuiteHasRowsThatAreOnlyCompiledAndEachHasATwinThatRuns) {

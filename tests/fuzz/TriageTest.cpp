@@ -94,6 +94,38 @@ TEST_F(TriageTest, AFailureThatLacksWhatAFindingNeedsIsAnotherAndWidensNothing) 
   EXPECT_EQ(findingFor(dynamicRelu).needs, known.needs);
 }
 
+TEST_F(InFolder, AKnownDiagnosticDoesNotExplainKernelsThatLackWhatItNeeded) {
+  bool needsDynamicSize = true;
+  auto check = [&](const Request &request, const fs::path &) {
+    const bool fails = !needsDynamicSize || parseProblem(request.problem).isDynamic();
+    return ResultRecord{request, "",
+                        outcomeOf(fails ? diagnosed(Verdict::CompileError, "failed to distribute")
+                                        : CheckerEvent{Verdict::Pass},
+                                  Stage::Compile)};
+  };
+  Triage triage(folder, check, 100);
+  Request request{.problem = dynamicRelu, .subject = "command", .target = "gfx942"};
+  const Finding known = triage.investigate(check(request, {})).finding;
+  EXPECT_TRUE(triage.recognise(check(request, {})));
+  needsDynamicSize = false;
+  request.problem = relu;
+  EXPECT_FALSE(triage.recognise(check(request, {})));
+  const auto [wider, isNew] = triage.investigate(check(request, {}));
+  EXPECT_TRUE(isNew);
+  EXPECT_NE(wider.id, known.id);
+}
+
+TEST_F(TriageTest, OfFailuresThatNeverCameAgainOnlyATimeOutIsFixedByAPass) {
+  bug = failsIn({});
+  for (const Verdict verdict : {Verdict::Timeout, Verdict::Mismatch}) {
+    ResultRecord once = failureOf(relu);
+    once.outcome = outcomeOf({verdict}, Stage::Run, "exact");
+    const Finding finding = triage.investigate(once).finding;
+    EXPECT_EQ(triage.replay(finding, {}).fails,
+              verdict == Verdict::Timeout ? std::optional(false) : std::nullopt);
+  }
+}
+
 TEST_F(TriageTest, MergingKeepsTwoBugsWithOneIdApartAndJoinsThemSoThatItCanBeUndone) {
   const std::vector sources{
       shardWith("a", failsIn({"exact"}, /*needsDynamicSize=*/true), dynamicRelu),

@@ -56,8 +56,8 @@ TEST(Worker, AFailureOutlastsALaterTrialThatNeverEnds) {
   };
   const Outcome outcome = Worker(check, {.seconds = 1}).check({}).record.outcome;
   EXPECT_EQ(outcome.verdict, Verdict::Nan);
-  EXPECT_EQ(outcome.failures,
-            (Failures{{"exact", "", Verdict::Nan}, {"", "", Verdict::Unsupported}}));
+  EXPECT_EQ(outcome.failures, (Failures{{"exact", "", Verdict::Nan}}));
+  EXPECT_EQ(outcome.gap, Cause::TimeLimit);
 }
 
 TEST(Worker, RunningOutOfMemoryIsNotBlamed) {

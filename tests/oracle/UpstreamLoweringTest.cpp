@@ -81,6 +81,26 @@ std::string driverFor(const Problem &problem, const std::vector<Tensor> &inputs)
                      tensorType(shape, format.name, true), format.name, format.bits);
 }
 
+/// LLVM calls this to convert f64 to bf16, and the one in MLIR's runtime library rounds twice. A
+/// first rounding to odd leaves the second one right.
+constexpr const char *truncateOnce = R"(
+  func.func @__truncdfbf2(%value: f64) -> bf16 {
+    %nearest = arith.truncf %value : f64 to f32
+    %widened = arith.extf %nearest : f32 to f64
+    %before = math.absf %value : f64
+    %after = math.absf %widened : f64
+    %grew = arith.cmpf ogt, %after, %before : f64
+    %changed = arith.cmpf one, %after, %before : f64
+    %step = arith.extui %grew : i1 to i32
+    %sticky = arith.extui %changed : i1 to i32
+    %bits = arith.bitcast %nearest : f32 to i32
+    %truncated = arith.subi %bits, %step : i32
+    %odd = arith.ori %truncated, %sticky : i32
+    %single = arith.bitcast %odd : i32 to f32
+    %result = arith.truncf %single : f32 to bf16
+    return %result : bf16
+  })";
+
 bool hasSmallFloats(const Problem &problem) {
   return std::ranges::any_of(problem.inputs(), [](const NamedOperand &input) {
     return formatOf(input.operand->type).isSmallFloat();
@@ -89,7 +109,8 @@ bool hasSmallFloats(const Problem &problem) {
 
 Tensor runUpstream(const Problem &problem, const std::vector<Tensor> &inputs) {
   const std::string stem = testing::TempDir() + "tilecheck-upstream-" + std::to_string(getpid());
-  writeFile(stem + ".mlir", writeMlir(problem) + driverFor(problem, inputs));
+  writeFile(stem + ".mlir", writeMlir(problem) + driverFor(problem, inputs) +
+                                (hasSmallFloats(problem) ? "" : truncateOnce));
   const std::string command = fmt::format(
       "{0}/mlir-opt '{2}.mlir' --one-shot-bufferize=bufferize-function-boundaries "
       "--convert-linalg-to-loops "
@@ -97,6 +118,8 @@ Tensor runUpstream(const Problem &problem, const std::vector<Tensor> &inputs) {
       "--expand-strided-metadata --lower-affine --convert-scf-to-cf "
       "--convert-vector-to-llvm --convert-to-llvm "
       "--reconcile-unrealized-casts | {0}/mlir-runner --entry-point-result=void "
+      // x86's own conversion to bf16 flushes subnormals, on the processors that have it.
+      "--mattr=-avx512bf16,-avxneconvert "
       "--shared-libs={1}/libmlir_c_runner_utils.so,{1}/libmlir_apfloat_wrappers.so > '{2}.txt'",
       LLVM_TOOLS, LLVM_LIBRARIES, stem,
       hasSmallFloats(problem) ? "--arith-expand --convert-arith-to-apfloat" : "");

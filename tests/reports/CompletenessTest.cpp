@@ -36,6 +36,18 @@ TEST(Completeness, NothingExcusesABrokenHarnessOrAnEmptyRun) {
   }
 }
 
+TEST(Completeness, AFailureDoesNotExcuseTheTrialsThatBrokeOffAfterIt) {
+  ResultRecord failure{.outcome = outcomeOf({Verdict::Nan}, Stage::Run, "exact")};
+  failure.addLaterEvent(unsupported(Cause::TimeLimit, ""));
+  Completeness run = runOf(Campaign, 1);
+  run.add(failure);
+  EXPECT_EQ(run.describeGaps(),
+            "1 of 2 kernels could not be judged in full, which is over 1% (1 time-limit)");
+  failure.addLaterEvent(unsupported(Cause::HarnessFailure, ""));
+  run.add(failure);
+  EXPECT_TRUE(run.harnessFailed());
+}
+
 TEST(Completeness, EveryOmissionIsAGapUnlessItIsAllowed) {
   for (const Omissions omissions : {Omissions{1, 0, 0}, Omissions{0, 1, 0}, Omissions{0, 0, 1}})
     for (const Demand demand : {Everything, Campaign, Anything}) {

@@ -18,7 +18,7 @@ TEST_F(InFolder, StatusFollowsTheRunsAndADuplicateItsOriginal) {
             (std::vector{New, Known, Fixed, Fixed, Regressed, Known}));
   store.decide("second", {.duplicateOf = "first"});
   EXPECT_EQ(readHistory(store).finding("second").statuses,
-            (std::vector{Duplicate, Duplicate, New, Fixed, Duplicate, Fixed}));
+            (std::vector{Duplicate, Duplicate, New, Fixed, Regressed, Fixed}));
 }
 
 TEST_F(InFolder, OnlyACampaignThatFinishesUsesUpNews) {
