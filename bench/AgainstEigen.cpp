@@ -1,7 +1,7 @@
 // The emulator and the oracle, beside Eigen's products of the same size.
 #include "bench/Bench.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 #include "oracle/Reference.h"
 
 #include <Eigen/Core>

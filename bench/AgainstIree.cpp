@@ -1,10 +1,11 @@
 // Our compiler's time and its kernels, beside IREE's.
 #include "bench/Bench.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/external/Sandbox.h"
-#include "fuzz/running/Worker.h"
-#include "reports/Files.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/Sandbox.h"
+#include "fuzz/generate/ProblemGenerator.h"
+#include "fuzz/run/Worker.h"
 
 #include <fmt/core.h>
 

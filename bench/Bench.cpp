@@ -1,9 +1,10 @@
 #include "bench/Bench.h"
 
-#include "cli/Inputs.h"
 #include "core/config/Paths.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/running/TrialIo.h"
+#include "fuzz/inputs/Inputs.h"
+#include "fuzz/run/TrialIo.h"
+#include "subjects/registry/Registry.h"
 
 #include <fmt/core.h>
 
@@ -13,8 +14,7 @@ namespace tilecheck::bench {
 
 std::vector<Problem> layersOf(const std::string &file) {
   std::vector<Problem> layers;
-  for (const SourcedProblem &each :
-       cli::readInputs({TILECHECK_SOURCE_DIR "/suites/models/" + file}))
+  for (const SourcedProblem &each : readInputs({TILECHECK_SOURCE_DIR "/suites/models/" + file}))
     layers.push_back(each.problem);
   return layers;
 }
@@ -35,7 +35,7 @@ Request ireeRequest(const Problem &problem, const std::string &target, const Opt
           .subject = "iree",
           .target = target,
           .path = "default",
-          .ireeBin = options.ireeBin};
+          .subjectOptions = {{"iree_bin", options.ireeBin}}};
 }
 
 std::optional<OneRun> runOnce(const Request &request, const Artifacts &artifacts) {

@@ -1,10 +1,10 @@
 // The rows of docs/performance.md. Each measures both of its sides itself, one after the other.
 #pragma once
 
-#include "core/result/Stopwatch.h"
-#include "fuzz/CheckKernel.h"
-#include "fuzz/Subject.h"
+#include "core/support/Stopwatch.h"
+#include "fuzz/run/CheckKernel.h"
 #include "oracle/Oracle.h"
+#include "subjects/Subject.h"
 
 namespace tilecheck::bench {
 

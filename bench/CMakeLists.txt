@@ -1,7 +1,7 @@
 add_executable(tilecheck-bench AgainstEigen.cpp AgainstIree.cpp Bench.cpp Main.cpp Scaling.cpp)
 target_link_libraries(tilecheck-bench PRIVATE tilecheck_cli_common Eigen3::Eigen)
 add_executable(tilecheck-scorecard
-  scorecard/Child.cpp scorecard/Hunt.cpp scorecard/Main.cpp scorecard/Table.cpp
+  scorecard/Hunt.cpp scorecard/Main.cpp scorecard/Table.cpp
   scorecard/UsualMethods.cpp)
 foreach(program IN ITEMS tilecheck-bench tilecheck-scorecard)
   target_compile_definitions(${program} PRIVATE TILECHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

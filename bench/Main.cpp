@@ -1,7 +1,7 @@
 #include "bench/Bench.h"
 #include "cli/common/Flags.h"
-#include "fuzz/external/IreeTools.h"
-#include "fuzz/running/Worker.h"
+#include "fuzz/run/Worker.h"
+#include "subjects/iree/IreeTools.h"
 
 #include <fmt/core.h>
 

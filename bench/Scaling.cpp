@@ -1,8 +1,8 @@
 // How the program itself grows with cores, cases and work.
 #include "bench/Bench.h"
-#include "core/problem/Errors.h"
-#include "core/result/OwnProgram.h"
-#include "fuzz/external/Sandbox.h"
+#include "core/support/Errors.h"
+#include "core/support/OwnProgram.h"
+#include "core/support/Sandbox.h"
 
 #include <fmt/core.h>
 

@@ -11,19 +11,22 @@ add_subdirectory(run)
 tilecheck_library(cli_common SOURCES common/Flags.cpp common/Printing.cpp
   PUBLIC tilecheck_running CLI11::CLI11)
 
-tilecheck_library(inputs SOURCES InputData.cpp Inputs.cpp
-  PUBLIC tilecheck_fuzz tilecheck_text_input
-  PRIVATE tilecheck_benchdnn_format tilecheck_miopen_format tilecheck_mlir_format tilecheck_onnx_format
-    tilecheck_npy tilecheck_problem_file)
+tilecheck_library(cli
+  SOURCES Tilecheck.cpp
+    commands/Bisect.cpp commands/Bundles.cpp commands/Check.cpp commands/Compile.cpp
+    commands/Doctor.cpp commands/Emulate.cpp commands/Explain.cpp commands/Findings.cpp
+    commands/Fuzz.cpp commands/Gate.cpp commands/List.cpp commands/Merge.cpp commands/Progress.cpp
+    commands/Replay.cpp commands/Report.cpp commands/RunPrinter.cpp
+    flags/Checking.cpp flags/CommandLine.cpp flags/Inspecting.cpp flags/ProjectFile.cpp
+    flags/SubjectFlags.cpp flags/Triage.cpp
+  PRIVATE tilecheck_cli_common tilecheck_gate tilecheck_inputs tilecheck_mlir_format tilecheck_pages
+    deps::llvm)
+target_include_directories(tilecheck_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_compile_definitions(tilecheck_cli PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
 
-add_executable(tilecheck
-  Bisect.cpp Bundles.cpp Check.cpp Compile.cpp Doctor.cpp Emulate.cpp Explain.cpp Findings.cpp Fuzz.cpp
-  Gate.cpp List.cpp Main.cpp Merge.cpp Progress.cpp Replay.cpp Report.cpp Run.cpp Spawn.cpp
-  flags/Checking.cpp flags/CommandLine.cpp flags/Inspecting.cpp flags/Triage.cpp)
+add_executable(tilecheck Main.cpp)
 # The program looks for its suites beside its own folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tilecheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/suites ${PROJECT_BINARY_DIR}/share/tilecheck/suites SYMBOLIC)
 add_dependencies(tilecheck amdhip64)
-target_compile_definitions(tilecheck PRIVATE TILECHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tilecheck PRIVATE tilecheck_inputs tilecheck_mlir_format tilecheck_cli_common
-  tilecheck_pages processor_check fmt::fmt)
+target_link_libraries(tilecheck PRIVATE tilecheck_cli processor_check)

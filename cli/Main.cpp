@@ -1,12 +1,3 @@
-#include "cli/flags/CommandLine.h"
+#include "cli/Tilecheck.h"
 
-int main(int argc, char **argv) {
-  using namespace tilecheck::cli;
-  return exitCodeOf("tilecheck", [&] {
-    CommandLine line;
-    addCheckingCommands(line);
-    addTriageCommands(line);
-    addInspectingCommands(line);
-    return line.run(argc, argv);
-  });
-}
+int main(int argc, char **argv) { return tilecheck::cli::runTilecheck(argc, argv); }

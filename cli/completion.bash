@@ -11,7 +11,7 @@ _tilecheck() {
     --subject) choices='builtin iree command' ;;
     --compiler-may) choices='flush-subnormals assume-finite round-any-way' ;;
     --device) choices='emulator vulkan hip' ;;
-    --format) choices='problems mlir miopen benchdnn onnx' ;;
+    --format) choices='problems mlir miopen blas benchdnn onnx' ;;
     list) choices='targets paths intrinsics faults' ;;
     *)
       if [ "$COMP_CWORD" = 1 ]; then

@@ -6,6 +6,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)
+# Only its headers, so that the package needs no more libraries.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_library(LLD_ELF_LIBRARY lldELF HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_library(LLD_COMMON_LIBRARY lldCommon HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 

@@ -1,23 +1,20 @@
-add_subdirectory(faults)
 add_subdirectory(generate)
-add_subdirectory(running)
+add_subdirectory(run)
 
-add_custom_target(commit BYPRODUCTS commit.inc
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
-    -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/commit.inc -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
-
-tilecheck_library(fuzz
-  SOURCES BuiltinSubject.cpp Campaign.cpp Cells.cpp CheckKernel.cpp Explorer.cpp Merge.cpp
-    OpenRun.cpp Resources.cpp Scope.cpp Subject.cpp SubjectBuild.cpp
-    gate/Changes.cpp gate/Expectations.cpp gate/Gate.cpp gate/GateCases.cpp
-    triage/Conditions.cpp triage/Grouping.cpp triage/Investigation.cpp triage/Tiles.cpp
+tilecheck_library(triage
+  SOURCES triage/Conditions.cpp triage/Grouping.cpp triage/Investigation.cpp triage/Tiles.cpp
     triage/Triage.cpp
-    external/Call.cpp external/CommandSubject.cpp external/IreeLowering.cpp external/IreeOutput.cpp
-    external/IreePaths.cpp external/IreeSubject.cpp external/IreeTools.cpp external/ProgramKernel.cpp
-    external/Sandbox.cpp external/SpirvTools.cpp external/StandIn.cpp
-  PUBLIC tilecheck_faults tilecheck_generate tilecheck_journal tilecheck_running tilecheck_store
-  PRIVATE tilecheck_text_input tilecheck_emulator tilecheck_mlir_format tilecheck_npy tilecheck_vulkan deps::llvm)
-target_link_options(tilecheck_fuzz INTERFACE
-  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/llvm-symbols.map)
-add_dependencies(tilecheck_fuzz commit)
-set_source_files_properties(SubjectBuild.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CMAKE_CURRENT_BINARY_DIR}")
+  PUBLIC tilecheck_checking tilecheck_generate tilecheck_store)
+
+tilecheck_library(campaign
+  SOURCES campaign/Campaign.cpp campaign/Cells.cpp campaign/Explorer.cpp campaign/Merge.cpp
+    campaign/OpenRun.cpp campaign/Runner.cpp
+  PUBLIC tilecheck_triage PRIVATE deps::llvm)
+
+tilecheck_library(inputs SOURCES inputs/InputData.cpp inputs/Inputs.cpp
+  PUBLIC tilecheck_campaign tilecheck_text_input
+  PRIVATE tilecheck_benchdnn_format tilecheck_commands_format tilecheck_mlir_format tilecheck_npy
+    tilecheck_onnx_format tilecheck_problem_file)
+
+tilecheck_library(gate SOURCES gate/Changes.cpp gate/Expectations.cpp gate/Gate.cpp gate/GateCases.cpp
+  PUBLIC tilecheck_campaign PRIVATE tilecheck_text_input)

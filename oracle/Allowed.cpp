@@ -70,7 +70,6 @@ Allowed limited(Allowed value, double limit, bool isMax, bool dropsNan) {
 
 Allowed applyStep(const EpilogueStep &step, ElementType type, Allowed value, double operand,
                   const DeviceTraits &traits) {
-  const bool isMax = step.kind == StepKind::Max || step.kind == StepKind::MaxNum;
   if (!std::isfinite(operand))
     return withSpecial(rounded(value, type, traits), operand, step.kind == StepKind::Scale);
   switch (step.kind) {
@@ -88,10 +87,16 @@ Allowed applyStep(const EpilogueStep &step, ElementType type, Allowed value, dou
                    type, traits);
   case StepKind::Convert:
     return rounded(rounded(value, type, traits), step.type, traits);
-  default:
-    return limited(rounded(value, type, traits), operand, isMax,
-                   step.kind == StepKind::MaxNum || step.kind == StepKind::MinNum);
+  case StepKind::Max:
+  case StepKind::Min:
+    return limited(rounded(value, type, traits), operand, step.kind == StepKind::Max,
+                   /*dropsNan=*/false);
+  case StepKind::MaxNum:
+  case StepKind::MinNum:
+    return limited(rounded(value, type, traits), operand, step.kind == StepKind::MaxNum,
+                   /*dropsNan=*/true);
   }
+  std::abort();
 }
 
 } // namespace
@@ -121,12 +126,26 @@ Allowed SumBound::around(double sum, double magnitude, double roundings) const {
 bool showsSum(const Problem &problem, std::span<const std::vector<double>> operands) {
   size_t next = 0;
   return std::ranges::all_of(problem.epilogue, [&](const EpilogueStep &step) {
-    if (step.kind != StepKind::Scale && step.kind != StepKind::Bias)
-      return step.kind != StepKind::Convert;
-    auto isNeutral = [&](double value) { return value == (step.kind == StepKind::Scale ? 1 : 0); };
-    if (!step.operand)
-      return isNeutral(step.constant);
-    return operands.empty() || std::ranges::all_of(operands[next++], isNeutral);
+    auto isAlways = [&](double neutral) {
+      return step.operand ? operands.empty() ||
+                                std::ranges::all_of(operands[next++],
+                                                    [&](double value) { return value == neutral; })
+                          : step.constant == neutral;
+    };
+    switch (step.kind) {
+    case StepKind::Scale:
+      return isAlways(1);
+    case StepKind::Bias:
+      return isAlways(0);
+    case StepKind::Max:
+    case StepKind::Min:
+    case StepKind::MaxNum:
+    case StepKind::MinNum:
+      return true;
+    case StepKind::Convert:
+      return false;
+    }
+    std::abort();
   });
 }
 

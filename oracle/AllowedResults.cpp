@@ -54,9 +54,10 @@ AllowedResults allowedResults(const Problem &problem, const Box &box, const Inpu
   // The initial value and the epilogue's tensors, at each point.
   std::vector<Values> elementwise;
   const std::vector<NamedOperand> operands = problem.inputs();
-  for (size_t input = 2; input < inputs.size() - (problem.scales ? 2 : 0); ++input)
-    elementwise.push_back(
-        read(inputs[input], points.weighted(loopStrides(problem, *operands[input].operand))));
+  for (size_t input = 0; input < inputs.size(); ++input)
+    if (isElementwise(operands[input].role))
+      elementwise.push_back(
+          read(inputs[input], points.weighted(loopStrides(problem, *operands[input].operand))));
   const AllowedSums sums(problem, box, inputs, elementwise, traits, likelyExact);
 
   AllowedResults results{resultElements(problem, points)};

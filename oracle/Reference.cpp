@@ -39,7 +39,8 @@ public:
   Side(const Problem &problem, const Box &box, const Inputs &inputs, size_t side)
       : view(problem, box, *operands(problem)[side], *operands(problem)[1 - side],
              *operands(problem)[side]),
-        data(inputs[side]), scaleData(inputs[inputs.size() - 2 + side]) {
+        data(inputs[side]),
+        scaleData(inputs[problem.scales ? problem.inputIndex(scalesOfSide(side)) : side]) {
     if (problem.scales)
       scaleView.emplace(problem, box, *operands(problem)[side], *operands(problem)[1 - side],
                         side == 0 ? problem.scales->lhs : problem.scales->rhs);

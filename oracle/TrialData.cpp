@@ -172,26 +172,20 @@ TrialData::TrialData(const Problem &problem, uint64_t seed, int run)
 template <typename Choose>
 Inputs TrialData::fill(Choose choose) const {
   Inputs inputs;
-  auto add = [&](Role role, const Operand &operand) {
-    inputs.push_back(choose(role, operand.type, noise[inputs.size()]));
-  };
-  add(Role::Lhs, problem.lhs);
-  add(Role::Rhs, problem.rhs);
-  if (problem.init)
-    add(Role::Init, *problem.init);
-  for (const EpilogueStep &step : problem.epilogue)
-    if (step.operand)
-      add(step.kind == StepKind::Scale ? Role::Scale : Role::Bias, *step.operand);
-  if (problem.scales)
-    inputs.insert(inputs.end(), 2, constant(1));
+  for (const NamedOperand &input : problem.inputs())
+    inputs.push_back(isBlockScales(input.role)
+                         ? constant(1)
+                         : choose(input.role, input.operand->type, noise[inputs.size()]));
   return inputs;
 }
 
 void TrialData::varyScales(Inputs &inputs, int64_t low, int64_t high) const {
-  for (size_t input = inputs.size() - (problem.scales ? 2 : 0); input < inputs.size(); ++input)
-    inputs[input] = byElement([=, own = noise[input]](int64_t element) {
-      return std::ldexp(1, static_cast<int>(low + own[element].below(high - low + 1)));
-    });
+  const std::vector<NamedOperand> operands = problem.inputs();
+  for (size_t input = 0; input < inputs.size(); ++input)
+    if (isBlockScales(operands[input].role))
+      inputs[input] = byElement([=, own = noise[input]](int64_t element) {
+        return std::ldexp(1, static_cast<int>(low + own[element].below(high - low + 1)));
+      });
 }
 
 /// Each row keeps other terms, so that one run still meets every position along the sum.
@@ -310,17 +304,14 @@ Inputs TrialData::range(size_t side, const RangeValues &values, int run) const {
 std::vector<size_t> TrialData::floatOperands() const {
   const std::vector<NamedOperand> inputs = problem.inputs();
   std::vector<size_t> places;
-  for (size_t input = 2; input < inputs.size() - (problem.scales ? 2 : 0); ++input)
-    if (isFloat(inputs[input].operand->type))
+  for (size_t input = 0; input < inputs.size(); ++input)
+    if (isElementwise(inputs[input].role) && isFloat(inputs[input].operand->type))
       places.push_back(input);
   return places;
 }
 
 Inputs TrialData::operandRange(size_t input, const RangeValues &values, int run) const {
-  const Operand *operand = problem.inputs()[input].operand;
-  const bool isFactor = std::ranges::any_of(problem.epilogue, [&](const EpilogueStep &step) {
-    return step.kind == StepKind::Scale && step.operand && &*step.operand == operand;
-  });
+  const bool isFactor = problem.inputs()[input].role == Role::Scale;
   Inputs inputs = neutral();
   inputs[shaped] = isFactor ? oneTerm(shaped, 1) : constant(0);
   inputs[input] = values.values(run, planNoise[-1 - input], noise[input]);
@@ -436,7 +427,7 @@ void TrialData::addSpecials(Inputs &inputs, size_t side, int first) const {
   const bool inScales = !formatOf(input(side).type).hasNan();
   const Operand &operand =
       inScales ? *std::array{&problem.scales->lhs, &problem.scales->rhs}[side] : input(side);
-  InputData &target = inputs[inScales ? inputs.size() - 2 + side : side];
+  InputData &target = inputs[inScales ? problem.inputIndex(scalesOfSide(side)) : side];
   target = overlaid(
       target, specialValues(problem, operand,
                             problem.reductionSize() / separateTerms(problem, input(side)), first));

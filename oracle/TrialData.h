@@ -63,7 +63,6 @@ public:
 private:
   const Operand &input(size_t side) const { return side == 0 ? problem.lhs : problem.rhs; }
 
-  enum class Role : uint8_t { Lhs, Rhs, Init, Scale, Bias };
   /// `choose(role, type, noise)` gives each input's data. Block scales are all 1.
   template <typename Choose>
   Inputs fill(Choose choose) const;

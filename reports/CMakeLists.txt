@@ -1,5 +1,5 @@
 tilecheck_library(reports
-  SOURCES Completeness.cpp ErrorMap.cpp Evidence.cpp Files.cpp Finding.cpp OutputFolder.cpp Shell.cpp Symptom.cpp
+  SOURCES Completeness.cpp ErrorMap.cpp Evidence.cpp Finding.cpp OutputFolder.cpp Symptom.cpp
   PUBLIC tilecheck_result)
 
 tilecheck_library(store SOURCES store/Database.cpp store/History.cpp store/Store.cpp

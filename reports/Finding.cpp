@@ -51,7 +51,7 @@ void to_json(Json &json, const Finding &finding) {
       {"conditions", Json::object()}};
   for (const Condition &condition : finding.conditions)
     json["conditions"][condition.name] = {{"phrase", condition.phrase},
-                                          {"weight", condition.weight}};
+                                          {"weight", condition.specificity}};
   if (!finding.resembles.empty())
     json["resembles"] = finding.resembles;
   if (finding.shrunkMap)

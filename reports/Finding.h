@@ -7,21 +7,21 @@
 
 namespace tilecheck {
 
-/// How much it says of a bug that the bug needs a condition.
-enum class Weight : uint8_t {
-  /// A tiny kernel needs it only for the damage to show, as it needs a second output to overwrite.
+/// How much a condition narrows down where a bug that needs it lies. It is stored as its number.
+enum class Specificity : uint8_t {
+  /// Needed only for the damage to show, as a stray store needs a second output to overwrite.
   Incidental,
-  /// Many bugs need it, such as an intrinsic or a type.
-  Broad,
-  /// It has code of its own in a compiler, where the bug most likely is.
-  Telling,
+  /// Many bugs need such a condition, such as an intrinsic or a type.
+  Low,
+  /// A compiler has separate code for this condition, which is where the bug most likely is.
+  High,
 };
 
 struct Condition {
   std::string name;
   /// It goes on from "fails only", with the kernel's own numbers.
   std::string phrase;
-  Weight weight = Weight::Broad;
+  Specificity specificity = Specificity::Low;
 };
 
 struct Finding {
@@ -37,7 +37,7 @@ struct Finding {
   /// False if the shrunk kernel did not fail in the same way when it was run again.
   bool reproduced = true;
 
-  /// Those that the shrunk kernel meets, the most telling first.
+  /// Those that the shrunk kernel meets, the most specific first.
   std::vector<Condition> conditions;
   Evidence evidence;
   /// The names of the conditions that it needs, as they were first found. No later failure takes

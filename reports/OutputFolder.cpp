@@ -1,9 +1,9 @@
 #include "reports/OutputFolder.h"
 
 #include "core/problem/Names.h"
-#include "core/result/OwnProgram.h"
-#include "reports/Files.h"
-#include "reports/Shell.h"
+#include "core/support/Files.h"
+#include "core/support/OwnProgram.h"
+#include "core/support/Shell.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

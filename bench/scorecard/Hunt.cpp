@@ -1,9 +1,9 @@
 #include "bench/scorecard/Hunt.h"
 
-#include "cli/Inputs.h"
 #include "core/config/Paths.h"
-#include "core/problem/Errors.h"
-#include "fuzz/CheckKernel.h"
+#include "core/support/Errors.h"
+#include "fuzz/inputs/Inputs.h"
+#include "fuzz/run/CheckKernel.h"
 #include "fuzz/triage/Triage.h"
 
 #include <nlohmann/json.hpp>
@@ -49,7 +49,7 @@ bool fixedShapesCatch(const Quarry &quarry, const std::string &suite) {
   using Names = std::vector<std::string>;
   const Names targets =
       quarry.fault->home == Backend::Spirv ? Names{"adreno", "mali"} : Names{"gfx942", "gfx1201"};
-  const Cases cases = listedCases(scopeOf(quarry, targets, 1), cli::readInputs({suite}));
+  const Cases cases = listedCases(scopeOf(quarry, targets, 1), readInputs({suite}));
   while (const std::optional<Request> request = cases.next())
     if (sightOf(Method::SmallIntegers, *request) == Sight::Caught)
       return true;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/scorecard/UsualMethods.h"
-#include "fuzz/faults/Fault.h"
 #include "reports/OutputFolder.h"
+#include "subjects/builtin/faults/Fault.h"
 
 namespace tilecheck::scorecard {
 

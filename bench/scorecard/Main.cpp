@@ -1,12 +1,12 @@
 // Scores the harness on every planted fault. Each campaign leaves a file when it ends, and is not
 // run again while that is there.
-#include "bench/scorecard/Child.h"
 #include "bench/scorecard/Table.h"
-#include "cli/Inputs.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/running/WorkerPool.h"
-#include "reports/Files.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/Process.h"
+#include "fuzz/inputs/Inputs.h"
+#include "fuzz/run/WorkerPool.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -40,7 +40,7 @@ void runUnfinished(std::span<const Job> jobs, int parallel) {
     if (fs::exists(job.file))
       continue;
     for (; running >= parallel; --running)
-      failed |= waitForChild() != 0;
+      failed |= !waitForChild(anyChild).succeeded();
     fmt::print(stderr, "{} of {}: {}\n", &job - jobs.data() + 1, jobs.size(),
                job.file.stem().string());
     startChild([&] {
@@ -52,7 +52,7 @@ void runUnfinished(std::span<const Job> jobs, int parallel) {
     ++running;
   }
   for (; running > 0; --running)
-    failed |= waitForChild() != 0;
+    failed |= !waitForChild(anyChild).succeeded();
   if (failed)
     throw HarnessError("some campaigns did not end; the same command tries those again");
 }
@@ -73,7 +73,7 @@ std::vector<Row> emptyRows(const std::vector<std::string> &wanted) {
 std::string nameOfBuild(const Options &options) {
   std::ifstream program("/proc/self/exe", std::ios::binary);
   std::string contents(std::istreambuf_iterator<char>(program), {});
-  for (const SourcedProblem &each : cli::readInputs({options.shapes}))
+  for (const SourcedProblem &each : readInputs({options.shapes}))
     contents += toString(each.problem);
   return fmt::format("{:016x}", std::hash<std::string>()(contents));
 }

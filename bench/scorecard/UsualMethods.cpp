@@ -1,14 +1,14 @@
 #include "bench/scorecard/UsualMethods.h"
-#include "bench/scorecard/Child.h"
 #include "core/problem/Arithmetic.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/BuiltinSubject.h"
-#include "fuzz/running/Sampling.h"
-#include "fuzz/running/TrialIo.h"
+#include "core/support/Errors.h"
+#include "core/support/Process.h"
+#include "fuzz/run/Sampling.h"
+#include "fuzz/run/TrialIo.h"
 #include "oracle/AllowedResults.h"
 #include "oracle/Noise.h"
 #include "oracle/SampledTrial.h"
+#include "subjects/builtin/BuiltinSubject.h"
 
 #include <cmath>
 
@@ -109,10 +109,11 @@ private:
 
 bool fails(Method method, Request request) {
   request.settings.emplace_back("verify=false");
-  const int code = runChild([&] { return UsualTest(method, request).fails(); });
-  if (code == childThrew)
+  const ExitStatus status =
+      waitForChild(startChild([&] { return UsualTest(method, request).fails(); }));
+  if (!status.wasSignalled && status.number == exitCodeOfException)
     throw HarnessError("a usual method could not be tried on " + request.problem);
-  return code != 0;
+  return !status.succeeded();
 }
 
 } // namespace

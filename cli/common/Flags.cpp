@@ -1,6 +1,6 @@
 #include "cli/common/Flags.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "core/support/Terminal.h"
 
 namespace tilecheck::cli {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/common/ExitCode.h"
-#include "fuzz/running/Worker.h"
+#include "fuzz/run/Worker.h"
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 // The flags of the commands that judge kernels.
 #include "cli/flags/CommandLine.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 
@@ -47,10 +47,10 @@ void addFuzz(CommandLine &line) {
         RunOptions options = line.runOptions(Purpose::Campaign);
         if (!around->empty())
           plan->around = readInputs(*around, options.reading, &options.leftOut);
-        else if (options.reading.format || options.reading.batch)
-          throw InputError("--format and --batch go with --around");
-        else if (options.reading.ireeMustRead)
-          throw InputError("--iree-bin goes with --subject iree");
+        else if (options.reading.format || options.reading.batch || !options.reading.sizes.empty())
+          throw InputError("--format, --batch and --size go with --around");
+        else if (!options.reading.ifNothingIsLowered.empty())
+          throw InputError(options.reading.ifNothingIsLowered);
         if (!plan->cases && !plan->seconds)
           plan->seconds = 60;
         if (plan->shards > 1 && !choices->hasSeed)
@@ -121,8 +121,7 @@ void addGate(CommandLine &line) {
       ->check(CLI::Range(0, 1000000).description(""));
   addSeed(command, line.options.scope.common.seed,
           "The seed of the campaign and the data (default 0)");
-  addIreeFolderFlag(command, "--baseline-iree-bin", request->baselineIreeBin,
-                    "Compare with this IREE, and not with a file");
+  addSubjectFlags(command, SubjectFlags::Baselines, request->baseline);
   line.addKernelFlags(command, "all but vulkan, or for other subjects gfx942 and gfx1201");
 }
 
@@ -132,7 +131,9 @@ void addEmulate(CommandLine &line) {
   CLI::App &command =
       line.addCommand("emulate", "Run a HIP program on the emulator, with every checker",
                       [=] { return emulate(*target, *program); });
-  command.add_option("--target", *target, "The GPU that it sees")->required();
+  command.add_option("--target", *target, "The GPU that it sees")
+      ->transform(targetNameOf)
+      ->required();
   command.add_option("PROGRAM", *program, "The program and its arguments, after --")->required();
 }
 

@@ -1,12 +1,15 @@
 #include "cli/flags/CommandLine.h"
 
+#include "cli/common/Printing.h"
+#include "cli/flags/ProjectFile.h"
 #include "core/config/Paths.h"
-#include "core/problem/Errors.h"
+#include "core/formats/text/TextInput.h"
 #include "core/result/DeviceTraits.h"
-#include "fuzz/external/CommandSubject.h"
-#include "fuzz/external/IreeTools.h"
+#include "core/support/Errors.h"
+#include "subjects/registry/Registry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace tilecheck::cli {
 namespace {
@@ -21,11 +24,24 @@ CLI::Option *addNames(CLI::App &command, const char *flag, std::vector<std::stri
   return command.add_option(flag, names, help)->delimiter(',')->allow_extra_args(false);
 }
 
+std::map<std::string, int64_t> parseSizes(const std::vector<std::string> &texts) {
+  std::map<std::string, int64_t> sizes;
+  for (const std::string &text : texts) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw InputError(fmt::format("--size: '{}' is not NAME=N", text));
+    const std::string name = text.substr(0, equals);
+    sizes[name] = parseInteger(text.substr(equals + 1), "--size " + name, 1);
+  }
+  return sizes;
+}
+
 } // namespace
 
 CommandLine::CommandLine() {
   app.set_version_flag("--version", "tilecheck " TILECHECK_VERSION);
   app.require_subcommand(0, 1);
+  addProjectFile(app);
 }
 
 ExitCode CommandLine::run(int argc, char **argv) {
@@ -52,14 +68,22 @@ void CommandLine::addJson(CLI::App &command) {
 void CommandLine::addChoiceFlags(CLI::App &command, const std::string &defaultTargets) {
   command.add_option_function<std::string>(
       "--format", [&](const std::string &name) { options.reading.format = formatNamed(name); },
-      "Of the inputs: problems, mlir, miopen, benchdnn or onnx (default by ending or text)");
+      "Of the inputs: problems, mlir, miopen, blas, benchdnn or onnx (default by ending or text)");
   command
       .add_option("--batch", options.reading.batch, "The batch size, in place of the inputs' own")
       ->check(CLI::Range(int64_t{1}, maxTensorElements).description(""));
-  addIreeFolderFlag(command, "--iree-bin", options.reading.ireeBin,
-                    "The folder of iree-compile and iree-run-module (default from the PATH)");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--size",
+          [&](const std::vector<std::string> &sizes) { options.reading.sizes = parseSizes(sizes); },
+          "The run-time size of an MLIR function's dynamic loop, such as m=256")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME=N");
+  addSubjectFlags(command, SubjectFlags::FrontEnds, options.scope.common.subjectOptions);
   addNames(command, "--target", options.scope.targets,
-           "Targets, with commas between (default " + defaultTargets + ")");
+           "Targets, with commas between (default " + defaultTargets + ")")
+      ->transform(targetNameOf);
   addNames(command, "--path", options.scope.paths,
            "Config paths, with commas between (default all)");
   addNames(command, "--set", options.scope.common.settings,
@@ -74,25 +98,16 @@ void CommandLine::addFaultFlag(CLI::App &command) {
   addNames(command, "--fault", options.scope.common.faults, "Plant a fault in the compiler");
 }
 
-void addIreeFolderFlag(CLI::App &command, const char *flag, std::string &folder, const char *help) {
-  command
-      .add_option_function<std::string>(
-          flag, [&folder](const std::string &text) { folder = iree::findFolder(text); }, help)
-      ->type_name("DIR");
-}
-
-void CommandLine::addSubjectFlags(CLI::App &command) {
+void CommandLine::addCompilerFlags(CLI::App &command) {
   Request &common = options.scope.common;
+  std::vector<std::string> names;
+  for (const SubjectKind &kind : subjectKinds())
+    names.push_back(kind.name);
   command
-      .add_option("--subject", common.subject, "The compiler under test: builtin, iree or command")
+      .add_option("--subject", common.subject,
+                  fmt::format("The compiler under test: {}", fmt::join(names, ", ")))
       ->capture_default_str();
-  command
-      .add_option("--iree-flag", common.ireeFlags,
-                  "A flag for iree-compile, as in --iree-flag=--iree-opt-level=O2")
-      ->allow_extra_args(false);
-  command.add_option_function<std::string>(
-      "--command", [&common](const std::string &text) { common.command = parseCommand(text); },
-      "The program of --subject command, with any first arguments");
+  addSubjectFlags(command, SubjectFlags::All, common.subjectOptions);
   command
       .add_option("--compiler-may", common.allowances,
                   "What the subject is meant to do, and is not blamed for")
@@ -104,7 +119,7 @@ void CommandLine::addSubjectFlags(CLI::App &command) {
 void CommandLine::addKernelFlags(CLI::App &command, const std::string &defaultTargets) {
   addChoiceFlags(command, defaultTargets);
   addFaultFlag(command);
-  addSubjectFlags(command);
+  addCompilerFlags(command);
   command.add_option("--device", options.scope.common.device,
                      "What runs the kernels: emulator, hip or vulkan (default by the target)");
   command.add_flag("--allow-unjudged", options.allowsUnjudged,
@@ -144,18 +159,37 @@ CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help) {
       ->type_name("N");
 }
 
+/// A kind that is not the subject may still be needed to read the inputs. Its build's flag then
+/// serves only for that.
+void CommandLine::chooseFrontEnd() {
+  Request &common = options.scope.common;
+  for (const SubjectKind &kind : subjectKinds()) {
+    if (!kind.lowerToLinalg || (options.reading.lower && kind.name != common.subject))
+      continue;
+    options.reading.lower = std::bind_front(kind.lowerToLinalg, common.subjectOptions);
+    const SubjectFlag *flag = kind.buildFlag();
+    if (kind.name != common.subject && flag && common.subjectOptions.erase(flag->field) > 0)
+      options.reading.ifNothingIsLowered =
+          fmt::format("--{} goes with --subject {}, or with files that only that compiler reads",
+                      flag->name, kind.name);
+  }
+}
+
 const Scope &CommandLine::scope(Purpose purpose) {
   Scope &scope = options.scope;
   InputOptions &reading = options.reading;
-  if (scope.common.subject == "iree")
-    scope.common.ireeBin = reading.ireeBin = iree::findFolder(reading.ireeBin);
-  else
-    reading.ireeMustRead = !reading.ireeBin.empty();
-  for (std::string &flag : scope.common.ireeFlags)
-    flag = iree::flagWithAbsolutePath(flag);
+  if (const SubjectKind &kind = subjectKindNamed(scope.common.subject); kind.addDefaults)
+    kind.addDefaults(scope.common.subjectOptions);
+  chooseFrontEnd();
   scope.common.requiresDevice = !scope.common.device.empty();
   reading.keepsFunctions = isExternal(scope.common);
-  reading.json = options.json;
+  reading.onNote = [](const std::string &note) { printLine(stderr, "{}", note); };
+  reading.onSkip = [json = options.json](const std::string &reason, int64_t count) {
+    printLine(stderr, "skipped {}", reason);
+    if (json)
+      printJson(
+          {{"kind", "skipped"}, {"version", recordVersion}, {"reason", reason}, {"count", count}});
+  };
   for (auto *names : {&scope.targets, &scope.paths, &scope.common.faults})
     dropRepeats(*names);
   if (const std::string leftOut = completeScope(scope, purpose); !leftOut.empty())

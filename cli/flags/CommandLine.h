@@ -2,8 +2,9 @@
 // some commands.
 #pragma once
 
-#include "cli/Commands.h"
+#include "cli/commands/Commands.h"
 #include "cli/common/Flags.h"
+#include "cli/flags/SubjectFlags.h"
 
 namespace tilecheck::cli {
 
@@ -30,7 +31,8 @@ public:
   RunOptions options;
 
 private:
-  void addSubjectFlags(CLI::App &command);
+  void addCompilerFlags(CLI::App &command);
+  void chooseFrontEnd();
   const Scope &scope(Purpose purpose);
 
   CLI::App app{"Finds wrong GPU code for matmuls and convolutions, with or without a GPU.",
@@ -38,7 +40,6 @@ private:
   std::map<const CLI::App *, std::function<ExitCode()>> actions;
 };
 
-void addIreeFolderFlag(CLI::App &command, const char *flag, std::string &folder, const char *help);
 /// Seeds stay below 2^53, so that any JSON reader keeps them.
 CLI::Option *addSeed(CLI::App &command, uint64_t &seed, const char *help);
 

@@ -46,12 +46,11 @@ void addList(CommandLine &line) {
 }
 
 void addDoctor(CommandLine &line) {
-  std::string &folder = line.options.scope.common.ireeBin;
+  SubjectOptions &builds = line.options.scope.common.subjectOptions;
   CLI::App &command =
       line.addCommand("doctor", "Show what works on this machine, and how to mend the rest",
-                      [&] { return doctor(folder, line.options.json); });
-  addIreeFolderFlag(command, "--iree-bin", folder,
-                    "The folder of iree-compile and iree-run-module (default from the PATH)");
+                      [&] { return doctor(builds, line.options.json); });
+  addSubjectFlags(command, SubjectFlags::Builds, builds);
   line.addJson(command);
 }
 

@@ -1,6 +1,5 @@
 // The flags of the commands that work on a campaign's folder.
 #include "cli/flags/CommandLine.h"
-#include "fuzz/external/CommandSubject.h"
 
 namespace tilecheck::cli {
 namespace {
@@ -41,11 +40,7 @@ void addReplay(CommandLine &line) {
       .add_option("--save-to", request->suite,
                   "Add it to this .problems file or folder, as a regression")
       ->type_name("SUITE");
-  addIreeFolderFlag(command, "--iree-bin", request->ireeBin,
-                    "Another IREE than the one that it was found in");
-  command.add_option_function<std::string>(
-      "--command", [request](const std::string &text) { request->command = parseCommand(text); },
-      "Another program, likewise");
+  addSubjectFlags(command, SubjectFlags::Builds, request->build);
   addLimitFlags(command, line.options.limits);
   line.addJson(command);
 }

@@ -1,11 +1,11 @@
 // Judges bundles on the GPU at hand. It holds the oracle and no compiler.
 #include "cli/common/Flags.h"
 #include "cli/common/Printing.h"
-#include "core/problem/Errors.h"
-#include "fuzz/running/CheckBundle.h"
-#include "fuzz/running/Gpus.h"
-#include "fuzz/running/WorkerPool.h"
-#include "reports/Files.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "fuzz/run/CheckBundle.h"
+#include "fuzz/run/WorkerPool.h"
+#include "subjects/Gpus.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -15,7 +15,7 @@ endforeach()
 tablegen_include(passes/Passes.td tile-passes.h.inc -gen-pass-decls -name Tile)
 
 tilecheck_library(codegen
-  SOURCES ${generated} Compiler.cpp LaneLayouts.cpp
+  SOURCES ${generated} Compiler.cpp dialect/LaneLayouts.cpp
     import/Arguments.cpp import/ConfigAttributes.cpp import/Import.cpp import/SmallFloats.cpp
     dialect/TileAttributes.cpp dialect/TileOps.cpp dialect/TileTiling.cpp
     passes/AccessPlan.cpp passes/AssignLayouts.cpp passes/ConvolutionToIgemm.cpp

@@ -7,7 +7,7 @@
 #include "core/config/LoopNest.h"
 #include "core/config/VectorizeRules.h"
 #include "core/problem/Arithmetic.h"
-#include "core/result/Stopwatch.h"
+#include "core/support/Stopwatch.h"
 
 #include <mlir/IR/Verifier.h>
 #include <mlir/Transforms/Passes.h>

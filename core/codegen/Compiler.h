@@ -1,31 +1,15 @@
 // The built-in compiler: a Problem and a Config in, a Kernel out. This header shows no MLIR.
 #pragma once
 
+#include "core/codegen/hooks/Hooks.h"
 #include "core/config/Config.h"
 #include "core/kernel/Kernel.h"
 #include "core/problem/Problem.h"
 #include "core/result/Verdict.h"
 
-#include <functional>
 #include <variant>
 
-namespace mlir {
-class Operation;
-} // namespace mlir
-
 namespace tilecheck {
-
-/// Places where a caller can watch or rewrite the program on its way. Any may be empty; none may
-/// throw.
-struct CompileHooks {
-  /// Gets the `builtin.module` after the import (as "import") and after each pass, by the name
-  /// that the pass has in `tilecheck-opt`.
-  std::function<void(std::string_view pass, mlir::Operation *module)> afterPass;
-  /// Gets optimised LLVM IR.
-  std::function<void(std::string_view text)> onLlvmIr;
-  /// Gets the assembly, at the cost of running LLVM's back end a second time.
-  std::function<void(std::string_view text)> onAssembly;
-};
 
 struct CompileOptions {
   CompileHooks hooks;
@@ -37,12 +21,6 @@ struct CompileFailure {
   /// CompileError, or Resource for a launch that is too large.
   Verdict verdict = Verdict::CompileError;
   std::string message;
-};
-
-struct CompileTimes {
-  double mlirSeconds = 0;
-  double llvmSeconds = 0;
-  double linkSeconds = 0;
 };
 
 struct Compilation {

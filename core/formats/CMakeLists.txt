@@ -6,8 +6,9 @@ tilecheck_library(npy SOURCES npy/Npy.cpp PUBLIC tilecheck_problem)
 tilecheck_library(reading
   SOURCES text/Collector.cpp text/ConvolutionLayer.cpp text/Layer.cpp text/MatmulLayer.cpp
   PUBLIC tilecheck_problem tilecheck_text_input)
-tilecheck_library(miopen_format
-  SOURCES miopen/Command.cpp miopen/Flags.cpp miopen/Reader.cpp PUBLIC tilecheck_reading)
+tilecheck_library(commands_format
+  SOURCES blas/Flags.cpp blas/Gemm.cpp commands/Reader.cpp miopen/Command.cpp miopen/Flags.cpp
+  PUBLIC tilecheck_reading)
 tilecheck_library(benchdnn_format
   SOURCES benchdnn/Descriptors.cpp benchdnn/Epilogue.cpp benchdnn/Includes.cpp
     benchdnn/Problems.cpp benchdnn/Reader.cpp benchdnn/Settings.cpp benchdnn/Types.cpp
@@ -23,7 +24,8 @@ tilecheck_library(onnx_format
   PUBLIC tilecheck_reading PRIVATE onnx)
 
 tilecheck_library(mlir_format
-  SOURCES mlir/Constants.cpp mlir/FunctionReader.cpp mlir/OperandReader.cpp mlir/Reader.cpp
+  SOURCES mlir/Constants.cpp mlir/Containers.cpp mlir/DynamicSizes.cpp mlir/FunctionReader.cpp
+    mlir/OperandReader.cpp mlir/Reader.cpp
     mlir/ReadingContext.cpp mlir/RetiredOps.cpp mlir/Sections.cpp mlir/Unwrap.cpp mlir/Writer.cpp
   PUBLIC tilecheck_problem PRIVATE tilecheck_text_input tilecheck_mlir_scalars deps::mlir)
 tilecheck_library(mlir_scalars SOURCES mlir/Scalars.cpp PUBLIC tilecheck_problem PRIVATE deps::mlir)

@@ -1,7 +1,7 @@
 #include "core/kernel/Bundle.h"
 
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

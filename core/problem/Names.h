@@ -1,14 +1,22 @@
 // Looking up a name that a user typed.
 #pragma once
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
+#include <cctype>
 #include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace tilecheck {
+
+inline std::string lowerCase(std::string_view name) {
+  std::string lower(name);
+  for (char &letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return lower;
+}
 
 /// The entry whose `nameOf` is `name`. Throws InputError, listing the known names, if none is.
 template <typename Entry, typename NameOf>

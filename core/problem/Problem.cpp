@@ -61,9 +61,9 @@ int64_t Problem::tightExtent(const Dimension &dimension) const {
 }
 
 std::vector<NamedOperand> Problem::inputs() const {
-  std::vector<NamedOperand> operands{{"lhs", &lhs}, {"rhs", &rhs}};
+  std::vector<NamedOperand> operands{{"lhs", &lhs, Role::Lhs}, {"rhs", &rhs, Role::Rhs}};
   if (init)
-    operands.push_back({"init", &*init});
+    operands.push_back({"init", &*init, Role::Init});
   int multipliers = 0;
   int biases = 0;
   for (const EpilogueStep &step : epilogue) {
@@ -73,11 +73,17 @@ std::vector<NamedOperand> Problem::inputs() const {
     std::string name = isScale ? "scale" : "bias";
     if (const int use = ++(isScale ? multipliers : biases); use > 1)
       name += std::to_string(use);
-    operands.push_back({name, &*step.operand});
+    operands.push_back({name, &*step.operand, isScale ? Role::Scale : Role::Bias});
   }
   if (scales)
-    operands.insert(operands.end(), {{"lhs_scale", &scales->lhs}, {"rhs_scale", &scales->rhs}});
+    operands.insert(operands.end(), {{"lhs_scale", &scales->lhs, Role::LhsScales},
+                                     {"rhs_scale", &scales->rhs, Role::RhsScales}});
   return operands;
+}
+
+size_t Problem::inputIndex(Role role) const {
+  const std::vector<NamedOperand> operands = inputs();
+  return std::ranges::find(operands, role, &NamedOperand::role) - operands.begin();
 }
 
 ElementType Problem::resultType() const {

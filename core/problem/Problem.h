@@ -10,6 +10,7 @@
 
 #include "core/problem/ElementType.h"
 #include "core/problem/Tensor.h"
+#include "core/support/Limits.h"
 
 #include <optional>
 #include <string>
@@ -19,7 +20,6 @@ namespace tilecheck {
 
 inline constexpr int maxLoops = 16;
 inline constexpr int64_t maxTensorElements = int64_t{1} << 40;
-inline constexpr int64_t maxTextBytes = int64_t{64} << 20;
 
 /// A loop is parallel if the result has it and a reduction otherwise.
 struct Loop {
@@ -123,12 +123,26 @@ struct BlockScales {
   bool operator==(const BlockScales &) const = default;
 };
 
+/// What an input is to the computation. `Scale` and `Bias` are the tensors of epilogue steps.
+enum class Role : uint8_t { Lhs, Rhs, Init, Scale, Bias, LhsScales, RhsScales };
+
+/// Whether such an input is read once for each element of the result, and not inside the sum.
+constexpr bool isElementwise(Role role) {
+  return role == Role::Init || role == Role::Scale || role == Role::Bias;
+}
+constexpr bool isBlockScales(Role role) {
+  return role == Role::LhsScales || role == Role::RhsScales;
+}
+/// `side` is 0 for lhs and 1 for rhs.
+constexpr Role scalesOfSide(size_t side) { return side == 0 ? Role::LhsScales : Role::RhsScales; }
+
 /// An operand that the function takes as an argument.
 struct NamedOperand {
   /// "lhs", "rhs", "init", then "scale" and "bias", numbered from their second use, then
   /// "lhs_scale" and "rhs_scale".
   std::string name;
   const Operand *operand;
+  Role role;
 };
 
 /// The members assume a problem that `validate` accepts.
@@ -162,6 +176,8 @@ struct Problem {
   /// The arguments of the function and the kernel, in order: lhs, rhs, init, epilogue operands,
   /// block scales.
   std::vector<NamedOperand> inputs() const;
+  /// The place in `inputs` of the first with that role, which must exist.
+  size_t inputIndex(Role role) const;
   /// The loop over a block of a problem with scales, and otherwise -1.
   int blockLoop() const { return scales ? lhs.dimensions.back().terms[0].loop : -1; }
   ElementType resultType() const;

@@ -1,5 +1,6 @@
-#include "core/problem/Errors.h"
+#include "core/problem/Names.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/format.h>
 
@@ -48,6 +49,10 @@ public:
     const bool found = peekWord() == word;
     next += found ? word.size() : 0;
     return found;
+  }
+
+  bool acceptInAnyCase(std::string_view word) {
+    return lowerCase(peekWord()) == lowerCase(word) && accept(peekWord());
   }
 
   void expect(char c, std::string_view purpose) {
@@ -158,7 +163,7 @@ private:
 
   ElementType parseType() {
     for (const ElementFormat &format : elementFormats())
-      if (in.accept(format.name))
+      if (in.acceptInAnyCase(format.name))
         return format.type;
     std::vector<std::string_view> names;
     for (const ElementFormat &format : elementFormats())

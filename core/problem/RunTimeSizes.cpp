@@ -1,6 +1,6 @@
 #include "core/problem/RunTimeSizes.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 

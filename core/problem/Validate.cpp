@@ -1,7 +1,7 @@
 // The rules of a well-formed Problem. Sizes are checked before anything multiplies them.
-#include "core/problem/Errors.h"
 #include "core/problem/Problem.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/format.h>
 
@@ -192,9 +192,8 @@ void checkStorageTypes(const Problem &problem) {
     checkScaled(problem, "lhs", problem.lhs, problem.scales->lhs);
     checkScaled(problem, "rhs", problem.rhs, problem.scales->rhs);
   }
-  for (const auto &[name, operand] : problem.inputs()) {
-    const bool scaled = problem.scales && (operand == &problem.lhs || operand == &problem.rhs ||
-                                           name.ends_with("_scale"));
+  for (const auto &[name, operand, role] : problem.inputs()) {
+    const bool scaled = problem.scales && !isElementwise(role);
     if (!scaled &&
         (operand->type == ElementType::F4E2M1FN || operand->type == ElementType::F8E8M0FNU))
       refuse("{} is {}, which is only for scaled inputs and their scales", name,

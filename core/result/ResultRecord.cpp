@@ -1,6 +1,6 @@
 #include "core/result/ResultRecord.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -30,10 +30,7 @@ void forEachOptionalField(Record &record, Visit visit) {
   visit("stops_at_failure", record.request.stopsAtFailure);
   visit("last_trial", record.request.lastTrial);
   visit("requires_device", record.request.requiresDevice);
-  visit("iree_bin", record.request.ireeBin);
-  visit("iree_flags", record.request.ireeFlags);
   visit("compiler_may", record.request.allowances);
-  visit("command", record.request.command);
   visit("mlir", record.request.function);
   visit("data", record.request.data);
   visit("known_code", record.request.knownCode);
@@ -96,6 +93,8 @@ void to_json(Json &json, const ResultRecord &record) {
     if (field != Field{})
       json[name] = field;
   });
+  for (const auto &[field, option] : request.subjectOptions)
+    std::visit([&](const auto &value) { json[field] = value; }, option);
   if (!record.checks.empty())
     json["terms_covered"] = record.termsCovered;
   if (!record.deviceName.empty())
@@ -115,6 +114,12 @@ void from_json(const Json &json, ResultRecord &record) {
             .termsCovered = json.value("terms_covered", 1.0)};
   forEachOptionalField(record,
                        [&](const char *name, auto &field) { field = json.value(name, field); });
+  Request &request = record.request;
+  for (const auto &[field, value] : json.items())
+    if (field == request.subject || field.starts_with(request.subject + '_'))
+      request.subjectOptions[field] = value.is_string()
+                                          ? SubjectOption(value.get<std::string>())
+                                          : SubjectOption(value.get<std::vector<std::string>>());
 }
 
 void checkRecordVersion(const Json &json) {

@@ -6,6 +6,7 @@
 #include "core/result/Outcome.h"
 
 #include <map>
+#include <variant>
 #include <vector>
 
 namespace tilecheck {
@@ -13,9 +14,15 @@ namespace tilecheck {
 /// Of every JSON object that tilecheck prints or stores.
 inline constexpr int recordVersion = 1;
 
+/// The value of a flag that only one kind of subject has.
+using SubjectOption = std::variant<std::string, std::vector<std::string>>;
+/// By the name of the JSON field, which is the subject's own name or starts with that and `_`.
+using SubjectOptions = std::map<std::string, SubjectOption, std::less<>>;
+
 struct Request {
   /// In the text form.
   std::string problem;
+  /// The kind of compiler under test.
   std::string subject = "builtin";
   std::string device = "emulator";
   std::string target;
@@ -35,25 +42,28 @@ struct Request {
   std::string lastTrial;
   /// Whether the user named the device, so that work done anywhere else is not what they asked for.
   bool requiresDevice = false;
-  /// Of the input data.
+  /// The seed of the input data.
   uint64_t seed = 0;
   /// Where the problem came from: a file and a line, or a case of a campaign.
   std::string source;
 
-  /// The folder of IREE's programs, and flags to add to every path's.
-  std::string ireeBin;
-  std::vector<std::string> ireeFlags;
-  /// The program of the subject `command`, and its first arguments.
-  std::vector<std::string> command;
+  SubjectOptions subjectOptions;
   /// What the user says that the subject need not keep: names of `allowanceNames`.
   std::vector<std::string> allowances;
   GivenFunction function;
-  /// It gets one more trial, with these. Constants of `function` are in every trial.
+  /// The user's data, for one more trial. Constants of `function` are in every trial.
   std::vector<GivenInput> data;
-  /// Of `ResultRecord::code`: what other paths have given, and need not be run again.
+  /// Values of `ResultRecord::code` that other paths have given, and that need not run again.
   std::vector<std::string> knownCode;
   /// The file that holds the kernel, if it is compiled on one machine and run on another.
   std::string bundle;
+
+  /// Takes the compiler of another request of the same subject: its build, flags and faults.
+  void useCompilerOf(const Request &other) {
+    subjectOptions = other.subjectOptions;
+    faults = other.faults;
+    allowances = other.allowances;
+  }
 
   bool operator==(const Request &) const = default;
 };

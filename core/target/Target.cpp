@@ -122,6 +122,18 @@ const Target &targetNamed(std::string_view name, std::string_view vulkanLimits) 
   return entryNamed(targets(), name, "target", &Target::name);
 }
 
+std::string targetNameOf(std::string_view text) {
+  const std::string lower = lowerCase(text);
+  std::string_view name = lower;
+  if (constexpr std::string_view triple = "amdgcn-amd-amdhsa--"; name.starts_with(triple))
+    name.remove_prefix(triple.size());
+  // Code that is built for neither setting of a feature runs with both.
+  for (int features = 0; features < 2; ++features)
+    for (const std::string_view feature : {":xnack+", ":xnack-", ":sramecc+", ":sramecc-"})
+      name.remove_suffix(name.ends_with(feature) ? feature.size() : 0);
+  return std::string(targetNamed(name).name);
+}
+
 const Intrinsic *findIntrinsic(std::string_view name) {
   for (const Target &target : allTargets)
     for (const Intrinsic &intrinsic : target.architecture->intrinsics)

@@ -97,6 +97,9 @@ inline constexpr std::string_view deviceTargetName = "vulkan";
 /// `vulkanLimits`, the text of a VulkanLimits, serves only the target "vulkan", which without them
 /// has the least that Vulkan promises.
 const Target &targetNamed(std::string_view name, std::string_view vulkanLimits = {});
+/// The name of the target that a user means by `text`: in any letter case, and perhaps as ROCm
+/// prints it, as in "amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-". Throws as `targetNamed` does.
+std::string targetNameOf(std::string_view text);
 /// Null if no architecture has it, and it is no cooperative matrix's. A name always gives the same
 /// pointer, which is the one in configs.
 const Intrinsic *findIntrinsic(std::string_view name);

@@ -1,5 +1,5 @@
 #include "devices/emulator/Arguments.h"
-#include "devices/emulator/Stop.h"
+#include "devices/emulator/isa/Stop.h"
 
 #include <fmt/core.h>
 

@@ -2,17 +2,17 @@
 tilecheck_library(emulator_loader SOURCES loader/CodeObject.cpp loader/Disassembler.cpp)
 target_include_directories(tilecheck_emulator_loader SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 tilecheck_library(emulator
-  SOURCES Arguments.cpp Counters.cpp Decoder.cpp Dispatch.cpp Emulator.cpp Events.cpp LaneMaps.cpp
-    MemoryOperands.cpp Mnemonics.cpp Module.cpp Program.cpp RegisterUses.cpp Sample.cpp Syntax.cpp
-    Wave.cpp
+  SOURCES Arguments.cpp Dispatch.cpp Emulator.cpp Events.cpp Module.cpp Sample.cpp
+    isa/Counters.cpp isa/Memory.cpp isa/Mnemonics.cpp isa/Program.cpp isa/Syntax.cpp
+    decode/Decoder.cpp decode/LaneMaps.cpp decode/MemoryOperands.cpp decode/RegisterUses.cpp
+    wave/Probing.cpp wave/Step.cpp wave/Wave.cpp
     checkers/AccessLog.cpp checkers/Barriers.cpp checkers/ByteStamps.cpp checkers/Fills.cpp
-    checkers/Handovers.cpp checkers/Probing.cpp checkers/Step.cpp checkers/UndefinedBits.cpp
-    checkers/UndefinedUses.cpp checkers/Waits.cpp
+    checkers/Handovers.cpp checkers/UndefinedBits.cpp checkers/UndefinedUses.cpp checkers/Waits.cpp
     instructions/Addressing.cpp instructions/Atomics.cpp instructions/Control.cpp
     instructions/LaneMoves.cpp instructions/Matrix.cpp instructions/MatrixElements.cpp
     instructions/Opcodes.cpp instructions/ScalarAlu.cpp instructions/SmallFloats.cpp
     instructions/SparseMatrix.cpp instructions/Transfers.cpp instructions/VectorCompare.cpp
     instructions/VectorFloat.cpp instructions/VectorInteger.cpp
-    memory/AddressSpace.cpp memory/InputMemory.cpp memory/LocalMemory.cpp memory/Memory.cpp
+    memory/AddressSpace.cpp memory/InputMemory.cpp memory/LocalMemory.cpp
     memory/OutputMemory.cpp memory/ScratchMemory.cpp memory/SharedMemory.cpp
   PUBLIC tilecheck_kernel PRIVATE tilecheck_emulator_loader)

@@ -3,8 +3,8 @@
 #include "core/problem/Arithmetic.h"
 #include "devices/emulator/Arguments.h"
 #include "devices/emulator/Events.h"
-#include "devices/emulator/checkers/Step.h"
 #include "devices/emulator/memory/InputMemory.h"
+#include "devices/emulator/wave/Step.h"
 
 #include <fmt/format.h>
 
@@ -228,7 +228,7 @@ private:
   const KernelInfo &kernel;
   const Launch &launch;
   uint32_t waveCount;
-  Surroundings around;
+  WorkgroupState around;
   uint64_t arguments, packet;
   std::vector<uint32_t> preloaded = preloadedArguments(kernel, launch, context.bufferBases);
   std::deque<Wave> waves;

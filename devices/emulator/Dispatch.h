@@ -3,8 +3,8 @@
 
 #include "core/kernel/Device.h"
 #include "devices/emulator/Emulator.h"
-#include "devices/emulator/Program.h"
 #include "devices/emulator/Sample.h"
+#include "devices/emulator/isa/Program.h"
 #include "devices/emulator/memory/AddressSpace.h"
 
 #include <deque>

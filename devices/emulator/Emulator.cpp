@@ -1,6 +1,6 @@
 #include "devices/emulator/Emulator.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "devices/emulator/Dispatch.h"
 #include "devices/emulator/memory/InputMemory.h"
 

@@ -1,6 +1,6 @@
 #include "devices/emulator/Events.h"
 
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <fmt/core.h>
 

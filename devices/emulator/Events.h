@@ -3,8 +3,8 @@
 
 #include "core/kernel/Kernel.h"
 #include "core/result/CheckerEvent.h"
-#include "devices/emulator/Program.h"
-#include "devices/emulator/Stop.h"
+#include "devices/emulator/isa/Program.h"
+#include "devices/emulator/isa/Stop.h"
 
 namespace tilecheck::emulator {
 

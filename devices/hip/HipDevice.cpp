@@ -1,5 +1,6 @@
 #include "devices/hip/HipDevice.h"
 
+#include "devices/hardware/Generation.h"
 #include "devices/hardware/HardwareKernel.h"
 #include "devices/hip/LaterProperties.h"
 #include "devices/hip/Library.h"
@@ -119,10 +120,10 @@ public:
   std::string_view name() const override { return "hip"; }
 
   DeviceTraits traits() const override {
-    // CDNA2 flushes f16 and bf16 in its matrix unit, and RDNA3's is reported to round small sums.
+    const Generation *generation = findGeneration(report.architecture);
     return {.checkers = HardwareKernel::checkers(),
-            .flushesSubnormals = report.architecture == "gfx90a",
-            .inexactMatrixUnit = report.architecture.starts_with("gfx11"),
+            .flushesSubnormals = generation && generation->matrixUnitFlushes,
+            .inexactMatrixUnit = generation && generation->matrixUnitIsInexact,
             .rounding = Rounding::SumsMayTruncate,
             .description = report.description};
   }

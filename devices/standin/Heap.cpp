@@ -1,5 +1,5 @@
 #include "devices/standin/Heap.h"
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 // HIP's calls that allocate, copy and fill. A copy's direction follows from its addresses.
-#include "devices/emulator/Stop.h"
+#include "devices/emulator/isa/Stop.h"
 #include "devices/standin/Journal.h"
 #include "devices/standin/Runtime.h"
 

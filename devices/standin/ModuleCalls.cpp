@@ -1,6 +1,6 @@
 // HIP's calls that load code objects and launch their kernels. A module's handle is its address,
 // and a function's is that of its KernelInfo.
-#include "core/result/Stopwatch.h"
+#include "core/support/Stopwatch.h"
 #include "devices/standin/Journal.h"
 #include "devices/standin/Runtime.h"
 

@@ -1,5 +1,5 @@
 #include "devices/standin/Runtime.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "core/support/Terminal.h"
 #include "devices/standin/Journal.h"
 #include "devices/standin/Lacking.h"

@@ -1,6 +1,6 @@
 #include "devices/vulkan/VulkanDevice.h"
 
-#include "core/result/OwnProgram.h"
+#include "core/support/OwnProgram.h"
 #include "devices/hardware/HardwareKernel.h"
 #include "devices/vulkan/Features.h"
 #include "devices/vulkan/SelfTest.h"

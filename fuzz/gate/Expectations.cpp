@@ -1,8 +1,8 @@
 #include "fuzz/gate/Expectations.h"
 
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 

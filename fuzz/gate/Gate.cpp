@@ -16,10 +16,10 @@ void nameFunctions(Expectations &expected, const std::vector<GateCase> &cases) {
       expected[each.key] = expected.extract(unnamed).mapped();
 }
 
-std::vector<GateCase> onBaseline(std::vector<GateCase> some, const std::string &ireeBin,
+std::vector<GateCase> onBaseline(std::vector<GateCase> some, const SubjectOptions &baseline,
                                  bool compileOnly) {
   for (GateCase &each : some) {
-    each.request.ireeBin = ireeBin;
+    each.request.subjectOptions = baseline;
     each.request.knownCode.clear();
     each.request.compileOnly = compileOnly;
   }
@@ -47,9 +47,9 @@ Expectations Gate::againstExpectations(Expectations expected,
   return actual;
 }
 
-void Gate::againstBaseline(const std::string &ireeBin) {
+void Gate::againstBaseline(const SubjectOptions &baseline) {
   std::map<KernelKey, ResultRecord> compiled;
-  run(onBaseline(cases, ireeBin, /*compileOnly=*/true), Build::Baseline,
+  run(onBaseline(cases, baseline, /*compileOnly=*/true), Build::Baseline,
       [&](const GateCase &each, const ResultRecord &record) { compiled[each.key] = record; });
   for (GateCase &each : cases)
     if (const std::string &code = compiled.at(each.key).code; !code.empty())
@@ -82,7 +82,7 @@ void Gate::againstBaseline(const std::string &ireeBin) {
             compare(each, before, record);
           }
         });
-  run(onBaseline(suspects, ireeBin, /*compileOnly=*/false), Build::Baseline,
+  run(onBaseline(suspects, baseline, /*compileOnly=*/false), Build::Baseline,
       [&](const GateCase &each, const ResultRecord &record) {
         const auto &[underTest, failure] = failures.at(each.key);
         compare(underTest, record, failure);

@@ -1,8 +1,8 @@
-// The commit gate: fixed kernels, judged against a file of expectations or against another IREE.
+// The commit gate: fixed kernels, judged against a file of expectations or against another build.
 #pragma once
 
-#include "fuzz/DeclinedProblems.h"
 #include "fuzz/gate/Changes.h"
+#include "fuzz/run/DeclinedProblems.h"
 #include "reports/Completeness.h"
 
 namespace tilecheck {
@@ -47,7 +47,7 @@ public:
   Expectations againstExpectations(Expectations expected,
                                    const std::function<bool(const KernelKey &)> &isAskedFor);
   /// Only kernels whose code differs run. The others are the report's `excused`.
-  void againstBaseline(const std::string &ireeBin);
+  void againstBaseline(const SubjectOptions &baseline);
 
   const GateReport &report() const { return made; }
 

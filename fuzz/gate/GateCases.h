@@ -1,7 +1,7 @@
 // The kernels that a gate checks. They depend on nothing of the machine.
 #pragma once
 
-#include "fuzz/Campaign.h"
+#include "fuzz/campaign/Campaign.h"
 
 namespace tilecheck {
 

@@ -1,5 +1,5 @@
 // Problems near a user's own, where a model's next revision or next batch size will be.
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "fuzz/generate/Draws.h"
 #include "fuzz/generate/Edits.h"
 

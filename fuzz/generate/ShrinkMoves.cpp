@@ -1,6 +1,6 @@
 #include "fuzz/generate/ShrinkMoves.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "fuzz/generate/Edits.h"
 
 #include <algorithm>

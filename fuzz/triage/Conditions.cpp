@@ -4,8 +4,8 @@
 #include "core/config/ConfigText.h"
 #include "core/problem/Arithmetic.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/Subject.h"
 #include "fuzz/triage/Tiles.h"
+#include "subjects/Subject.h"
 
 #include <fmt/core.h>
 
@@ -14,11 +14,11 @@
 namespace tilecheck {
 namespace {
 
-Weight weightOf(const std::string &name) {
+Specificity specificityOf(const std::string &name) {
   static const Conditions incidental{"several-outputs", "several-terms", "workgroups>=2",
                                      "input=f32", "sum=f32"};
   // `masks` and `dynamic` are not here: they mostly take away a bounds check that hid another bug.
-  static const Conditions telling{
+  static const Conditions specific{
       "backwards",      "bank-padding",      "huge",         "init",
       "inserted-zeros", "last-step-partial", "loose-extent", "low-opt-level",
       "merged-loops",   "narrow-loads",      "offset",       "padded-result",
@@ -26,8 +26,9 @@ Weight weightOf(const std::string &name) {
       "reduction-tail", "reshape",           "scales",       "split-k",
       "stride",         "workgroups>=65536"};
   if (incidental.contains(name))
-    return Weight::Incidental;
-  return telling.contains(name) || name.starts_with("step=") ? Weight::Telling : Weight::Broad;
+    return Specificity::Incidental;
+  return specific.contains(name) || name.starts_with("step=") ? Specificity::High
+                                                              : Specificity::Low;
 }
 
 class Survey {
@@ -60,7 +61,7 @@ public:
 private:
   void addIf(bool holds, const std::string &name, const std::string &phrase) {
     if (holds && !std::ranges::count(found, name, &Condition::name))
-      found.push_back({name, phrase, weightOf(name)});
+      found.push_back({name, phrase, specificityOf(name)});
   }
 
   void addTuning(const Tuning &tuning) {

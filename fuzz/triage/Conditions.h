@@ -6,7 +6,7 @@
 
 namespace tilecheck {
 
-/// The most telling first, and last those that say only where it ran.
+/// The most specific first, and last those that say only where it ran.
 std::vector<Condition> conditionsOf(const ResultRecord &record);
 
 Conditions namesOf(const std::vector<Condition> &conditions);

@@ -1,7 +1,7 @@
 #include "fuzz/triage/Grouping.h"
 
+#include "core/support/Hash.h"
 #include "fuzz/triage/Conditions.h"
-#include "reports/Hash.h"
 #include "reports/Symptom.h"
 
 #include <fmt/format.h>
@@ -11,17 +11,17 @@
 namespace tilecheck {
 namespace {
 
-Conditions weighing(const Finding &finding, Weight weight) {
+Conditions conditionsWith(const Finding &finding, Specificity specificity) {
   Conditions names;
   for (const Condition &condition : finding.conditions)
-    if (condition.weight == weight)
+    if (condition.specificity == specificity)
       names.insert(condition.name);
   return names;
 }
 
-/// The telling conditions that some nearest pass lacks.
-Conditions tellingNeeds(const Finding &finding) {
-  Conditions needs = weighing(finding, Weight::Telling);
+/// The specific conditions that some nearest pass lacks.
+Conditions specificNeeds(const Finding &finding) {
+  Conditions needs = conditionsWith(finding, Specificity::High);
   std::erase_if(needs, [&](const std::string &name) {
     return std::ranges::none_of(finding.evidence.escapes,
                                 [&](const Conditions &escape) { return escape.contains(name); });
@@ -52,11 +52,11 @@ bool isSameFinding(const Finding &known, const Finding &found) {
     return false;
   if (hasDiagnostic(found.shrunk) || found.shrunk == known.shrunk)
     return true;
-  const Conditions telling = weighing(found, Weight::Telling);
+  const Conditions specific = conditionsWith(found, Specificity::High);
   const Conditions met = namesOf(known.conditions);
   return meetsNeeds(found.evidence.common, known) && resembles(known, found) &&
          std::ranges::all_of(found.needs, [&](const std::string &name) {
-           return !telling.contains(name) || met.contains(name);
+           return !specific.contains(name) || met.contains(name);
          });
 }
 
@@ -75,17 +75,17 @@ bool resembles(const Finding &one, const Finding &other) {
   const bool sameSymptom = symptomOf(one.shrunk) == symptomOf(other.shrunk);
   if (!one.investigated || !other.investigated)
     return sameSymptom && one.evidence.agreesWith(other.evidence);
-  const Conditions needs = tellingNeeds(one);
-  const Conditions otherNeeds = tellingNeeds(other);
+  const Conditions needs = specificNeeds(one);
+  const Conditions otherNeeds = specificNeeds(other);
   if (std::ranges::find_first_of(needs, otherNeeds) != needs.end())
     return true;
-  // A checker says so much more than a wrong value does, that only telling needs keep two apart.
+  // A checker says so much more than a wrong value does, that only specific needs keep two apart.
   if (const std::string &checker = one.shrunk.outcome.checker;
       !checker.empty() && checker == other.shrunk.outcome.checker)
     return std::ranges::includes(other.evidence.common, needs) ||
            std::ranges::includes(one.evidence.common, otherNeeds);
-  Conditions incidental = weighing(one, Weight::Incidental);
-  incidental.merge(weighing(other, Weight::Incidental));
+  Conditions incidental = conditionsWith(one, Specificity::Incidental);
+  incidental.merge(conditionsWith(other, Specificity::Incidental));
   const bool bothNeedSomething = !one.evidence.escapes.empty() && !other.evidence.escapes.empty();
   return (sameSymptom || bothNeedSomething) && one.evidence.agreesWith(other.evidence, incidental);
 }
@@ -94,13 +94,13 @@ std::string idFor(const Finding &finding, const std::function<bool(const std::st
   const ResultRecord &shrunk = finding.shrunk;
   // Only what would keep it apart from another, so that any of its kernels gives the same id.
   std::vector<std::string> needs = finding.needs;
-  const Conditions telling = weighing(finding, Weight::Telling);
-  const Conditions incidental = weighing(finding, Weight::Incidental);
-  const bool onlyTelling =
-      finding.investigated && (!shrunk.outcome.checker.empty() || !tellingNeeds(finding).empty());
+  const Conditions specific = conditionsWith(finding, Specificity::High);
+  const Conditions incidental = conditionsWith(finding, Specificity::Incidental);
+  const bool onlySpecific =
+      finding.investigated && (!shrunk.outcome.checker.empty() || !specificNeeds(finding).empty());
   std::erase_if(needs, [&](const std::string &name) {
     return hasDiagnostic(shrunk) || incidental.contains(name) ||
-           (onlyTelling && !telling.contains(name));
+           (onlySpecific && !specific.contains(name));
   });
   for (std::string key = fmt::format("{}\n{}\n", fmt::join(needs, " "), symptomOf(shrunk));;
        key += '\n')

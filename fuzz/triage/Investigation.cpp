@@ -2,12 +2,14 @@
 
 #include "core/problem/Arithmetic.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/Subject.h"
 #include "fuzz/generate/Edits.h"
+#include "fuzz/generate/ProblemGenerator.h"
 #include "fuzz/generate/ShrinkMoves.h"
 #include "fuzz/triage/Conditions.h"
 #include "fuzz/triage/Tiles.h"
 #include "reports/Symptom.h"
+#include "subjects/Subject.h"
+#include "subjects/registry/Registry.h"
 
 #include <nlohmann/json.hpp>
 
@@ -36,7 +38,7 @@ public:
     }
     for (const ResultRecord &failure : failures)
       finding.failures.merge(independentFailuresOf(failure));
-    weigh();
+    gatherEvidence();
     std::vector<std::string> names(finding.conditions.size());
     std::ranges::transform(finding.conditions, names.begin(), &Condition::name);
     finding.needs = finding.evidence.necessary(names);
@@ -163,13 +165,13 @@ private:
     const Request &home = finding.shrunk.request;
     const Backend backend = targetOf(home).backend();
     std::vector<Request> requests;
-    for (const PathName &path : pathsOf(home.subject))
+    for (const PathName &path : subjectKindNamed(home.subject).paths)
       if (path.name != home.path && path.backend.value_or(backend) == backend)
         requests.emplace_back(home).path = path.name;
-    // A GPU has one architecture, and any command may take the target for whatever it likes.
+    // A GPU has only one architecture.
     for (const std::string &target : architectureNames(backend))
       if (target != targetOf(home).architecture->name && home.device != "hip" &&
-          home.subject != "command")
+          subjectKindNamed(home.subject).honoursTarget)
         requests.emplace_back(home).target = target;
     for (const Request &request : requests) {
       const ResultRecord &record = finding.elsewhere.emplace_back(resultOf(request));
@@ -178,7 +180,7 @@ private:
     }
   }
 
-  void weigh() {
+  void gatherEvidence() {
     finding.conditions = conditionsOf(finding.shrunk);
     Evidence &evidence = finding.evidence = {namesOf(finding.conditions)};
     // With nothing known of the cause, only failures in the same place are taken to share it.

@@ -3,7 +3,7 @@
 #include "core/config/ConfigText.h"
 #include "core/config/VectorizeRules.h"
 #include "core/problem/ProblemText.h"
-#include "fuzz/running/Check.h"
+#include "fuzz/run/Check.h"
 
 namespace tilecheck {
 

@@ -1,11 +1,10 @@
 #include "fuzz/triage/Triage.h"
 
-#include "fuzz/CheckKernel.h"
-#include "fuzz/running/TrialFiles.h"
+#include "core/support/Files.h"
+#include "fuzz/run/TrialFiles.h"
 #include "fuzz/triage/Grouping.h"
 #include "fuzz/triage/Investigation.h"
 #include "fuzz/triage/Tiles.h"
-#include "reports/Files.h"
 #include "reports/Symptom.h"
 
 #include <nlohmann/json.hpp>
@@ -44,9 +43,9 @@ std::optional<ErrorMap> takeMap(const fs::path &folder, const ResultRecord &reco
 
 } // namespace
 
-KernelChecker checkerInWorker(const WorkerLimits &limits) {
-  return [worker = std::make_shared<Worker>(checkKernel, limits)](const Request &request,
-                                                                  const fs::path &files) {
+KernelChecker checkerInWorker(const WorkerLimits &limits, const Check &check) {
+  return [worker = std::make_shared<Worker>(check, limits)](const Request &request,
+                                                            const fs::path &files) {
     return worker->check(request, files).record;
   };
 }
@@ -54,11 +53,7 @@ KernelChecker checkerInWorker(const WorkerLimits &limits) {
 Triage::Replay Triage::replay(const Finding &finding, const Request &subject) {
   bool hasPassed = false;
   for (Request request : {finding.shrunk.request, finding.original.request}) {
-    request.faults = subject.faults;
-    request.ireeBin = subject.ireeBin;
-    request.ireeFlags = subject.ireeFlags;
-    request.command = subject.command;
-    request.allowances = subject.allowances;
+    request.useCompilerOf(subject);
     request.source = "the replay of " + finding.id;
     ResultRecord record = check(request, {});
     const Verdict &verdict = record.outcome.verdict;
@@ -79,9 +74,9 @@ Triage::Replay Triage::replay(const Finding &finding, const Request &subject) {
   }
   // A pass says nothing of a failure that comes only now and then. But a time-out that never came
   // again was the machine's, and as a known finding it would hide a real hang.
-  const bool passIsTelling =
+  const bool passShowsFix =
       finding.reproduced || finding.shrunk.outcome.verdict == Verdict::Timeout;
-  return {hasPassed && passIsTelling ? std::optional(false) : std::nullopt};
+  return {hasPassed && passShowsFix ? std::optional(false) : std::nullopt};
 }
 
 Triage::Known *Triage::explanationOf(const ResultRecord &failure) {

@@ -1,7 +1,8 @@
 // Turns failures into findings, one for each bug.
 #pragma once
 
-#include "fuzz/running/Worker.h"
+#include "fuzz/run/CheckKernel.h"
+#include "fuzz/run/Worker.h"
 #include "reports/OutputFolder.h"
 
 #include <deque>
@@ -12,7 +13,7 @@ namespace tilecheck {
 using KernelChecker = std::function<ResultRecord(const Request &, const std::filesystem::path &)>;
 
 /// In a worker process of its own.
-KernelChecker checkerInWorker(const WorkerLimits &limits);
+KernelChecker checkerInWorker(const WorkerLimits &limits, const Check &check = checkKernel);
 
 class Triage {
 public:

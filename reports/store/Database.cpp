@@ -1,6 +1,6 @@
 #include "reports/store/Database.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>

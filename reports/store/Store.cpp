@@ -1,6 +1,6 @@
 #include "reports/store/Store.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fcntl.h>
 #include <fmt/chrono.h>

@@ -31,4 +31,4 @@ set_target_properties(hip-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 target_link_libraries(hip-program PRIVATE deps::hip ${HIP_LIBRARY})
 
 tilecheck_test(hardware SOURCES HardwareKernelTest.cpp VulkanTest.cpp
-  LINK tilecheck_codegen tilecheck_hardware tilecheck_vulkan tilecheck_fuzz deps::vulkan)
+  LINK tilecheck_codegen tilecheck_hardware tilecheck_vulkan tilecheck_campaign deps::vulkan)

@@ -1,8 +1,8 @@
 // The emulator on code that clang made from C, against the same C on the host.
+#include "core/support/Files.h"
 #include "core/target/Target.h"
 #include "devices/emulator/Emulator.h"
 #include "devices/emulator/loader/CodeObject.h"
-#include "reports/Files.h"
 
 #include <gmock/gmock.h>
 

@@ -25,7 +25,7 @@ std::vector<PrintedInstruction> listingOf(const TestKernel &kernel) {
 
 KernelInfo infoFor(const Generation &generation) {
   return {.name = "test",
-          .lanes = generation.isRdna ? 32U : 64U,
+          .lanes = generation.encoding == Encoding::Gfx9 ? 64U : 32U,
           .sharedBytes = bufferBytes,
           .scratchBytes = 16,
           .maxThreads = 1024,

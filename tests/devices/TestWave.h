@@ -1,15 +1,16 @@
 // One wave that runs instructions given as text, one at a time.
 #pragma once
 
-#include "devices/emulator/Program.h"
-#include "devices/emulator/Wave.h"
+#include "devices/emulator/isa/Program.h"
+#include "devices/emulator/wave/Wave.h"
 
 namespace tilecheck::emulator {
 
 class TestWave {
 public:
   explicit TestWave(std::string_view architecture)
-      : generation(*findGeneration(architecture)), lanes(generation.isRdna ? 32 : 64),
+      : generation(*findGeneration(architecture)),
+        lanes(generation.encoding == Encoding::Gfx9 ? 64 : 32),
         // This makes the wave have v0 to v63.
         program(std::array{PrintedInstruction{0, 4, "v_mov_b32 v[0:63], 0"}}, 0, generation, lanes),
         wave(program, lanes, 0, around, 0) {
@@ -33,7 +34,7 @@ public:
   const Generation &generation;
   uint32_t lanes;
   AddressSpace global;
-  Surroundings around{global, {64, 1, true}};
+  WorkgroupState around{global, {64, 1, true}};
   Program program;
   Wave wave;
 };

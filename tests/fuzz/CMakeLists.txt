@@ -1,3 +1,3 @@
-tilecheck_test(fuzz SOURCES ExpectationsTest.cpp GateTest.cpp GeneratorTest.cpp HelpersTest.cpp
+tilecheck_test(fuzz SOURCES ExpectationsTest.cpp GateTest.cpp GeneratorTest.cpp RunnerTest.cpp TrialPoolTest.cpp
   InvestigationTest.cpp IreeOutputTest.cpp TriageTest.cpp WitnessTest.cpp WorkerTest.cpp
-  LINK tilecheck_fuzz tilecheck_test_support)
+  LINK tilecheck_gate tilecheck_test_support)

@@ -1,7 +1,7 @@
 // The gate's comparisons, on saved expectations and on results that no compiler made.
 #include "fuzz/gate/Gate.h"
-#include "fuzz/running/Duplicates.h"
-#include "reports/Files.h"
+#include "core/support/Files.h"
+#include "fuzz/run/Duplicates.h"
 #include "tests/support/Problems.h"
 
 namespace tilecheck {
@@ -49,6 +49,9 @@ TEST(Changes, EveryChangeHasItsKindAndFailsTheRightGate) {
   }
 }
 
+const SubjectOptions oldBuild{{"iree_bin", "old"}};
+bool isOld(const Request &request) { return request.subjectOptions == oldBuild; }
+
 KernelRunner runnerOf(const std::function<ResultRecord(const Request &)> &check) {
   return [=](const RequestSource &next, const auto &onResult) {
     while (const std::optional<Request> request = next())
@@ -87,15 +90,15 @@ TEST(Gate, ChangedCodeThatCannotBeJudgedLeavesItIncompleteBesideAnyNumberOfPasse
       event = {request.compileOnly ? Compiled : Declined};
     return ResultRecord{.request = request,
                         .outcome = outcomeOf(event, Stage::Run),
-                        .code = isSame ? "same" : request.ireeBin};
+                        .code = isSame ? "same" : (isOld(request) ? "old" : "new")};
   };
   GatePlan plan;
   for (const std::string size : {"1", "2", "3"})
     plan.suite.push_back({parseProblem("k=" + size + ": f32[] = f32[k] * f32[k]")});
   GateObserver silent;
-  Gate gate(gateCases({{.subject = "iree", .ireeBin = "new"}, {"gfx942"}, {"default"}}, plan),
-            runnerOf(check), silent, /*failsFast=*/false);
-  gate.againstBaseline("old");
+  Gate gate(gateCases({{.subject = "iree"}, {"gfx942"}, {"default"}}, plan), runnerOf(check),
+            silent, /*failsFast=*/false);
+  gate.againstBaseline(oldBuild);
   EXPECT_EQ(gate.report().failures, 0);
   EXPECT_EQ(gate.report().completeness.excused, 1);
   EXPECT_THAT(gate.report().completeness.describeGaps(), testing::HasSubstr("1 of 2 kernels"));
@@ -105,7 +108,7 @@ TEST(Gate, AKernelThatTakesOnTheWrongCodeOfAnotherPathIsANewFailure) {
   auto runner = [](const RequestSource &next, const auto &onResult) {
     Duplicates duplicates;
     while (const std::optional<Request> request = next()) {
-      const bool isRight = request->ireeBin == "old" && request->path != "default";
+      const bool isRight = isOld(*request) && request->path != "default";
       const Verdict ifItRuns = isRight ? Pass : Mismatch;
       ResultRecord record{.request = *request,
                           .outcome =
@@ -116,11 +119,10 @@ TEST(Gate, AKernelThatTakesOnTheWrongCodeOfAnotherPathIsANewFailure) {
     }
   };
   GateObserver silent;
-  Gate gate(
-      gateCases({{.subject = "iree", .ireeBin = "new"}, {"gfx942"}, {"default", "generic", "O3"}},
-                {.suite = {{parseProblem("k=2: f32[] = f32[k] * f32[k]")}}}),
-      runner, silent, /*failsFast=*/false);
-  gate.againstBaseline("old");
+  Gate gate(gateCases({{.subject = "iree"}, {"gfx942"}, {"default", "generic", "O3"}},
+                      {.suite = {{parseProblem("k=2: f32[] = f32[k] * f32[k]")}}}),
+            runner, silent, /*failsFast=*/false);
+  gate.againstBaseline(oldBuild);
   EXPECT_EQ(gate.report().failures, 2);
   EXPECT_EQ(gate.report().completeness.excused, 1);
 }

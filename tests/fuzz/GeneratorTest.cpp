@@ -1,5 +1,5 @@
 #include "core/config/ConfigText.h"
-#include "fuzz/Explorer.h"
+#include "fuzz/campaign/Explorer.h"
 #include "tests/support/Problems.h"
 
 #include <set>

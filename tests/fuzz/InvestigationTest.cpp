@@ -2,8 +2,8 @@
 #include "fuzz/triage/Investigation.h"
 #include "core/config/ConfigText.h"
 #include "core/config/Paths.h"
-#include "fuzz/Subject.h"
 #include "fuzz/triage/Grouping.h"
+#include "subjects/Subject.h"
 #include "tests/support/Problems.h"
 
 namespace tilecheck {

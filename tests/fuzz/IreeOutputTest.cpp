@@ -1,6 +1,6 @@
 // What tilecheck reads in IREE's output, on logs that real releases printed.
-#include "fuzz/external/IreeOutput.h"
-#include "reports/Files.h"
+#include "subjects/iree/IreeOutput.h"
+#include "core/support/Files.h"
 
 #include <gmock/gmock.h>
 

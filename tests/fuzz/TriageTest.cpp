@@ -1,6 +1,6 @@
 // Triage and merging, on made-up bugs and on a saved folder, with no compiler behind them.
 #include "fuzz/triage/Triage.h"
-#include "fuzz/Merge.h"
+#include "fuzz/campaign/Merge.h"
 #include "fuzz/triage/Grouping.h"
 #include "tests/reports/Fixtures.h"
 

@@ -1,9 +1,9 @@
 // The scorecard leaves one shrunk witness of each planted fault. Each must still show its fault.
-#include "fuzz/CheckKernel.h"
-#include "fuzz/faults/Fault.h"
-#include "fuzz/running/Gpus.h"
-#include "fuzz/running/Worker.h"
-#include "reports/Files.h"
+#include "core/support/Files.h"
+#include "fuzz/run/CheckKernel.h"
+#include "fuzz/run/Worker.h"
+#include "subjects/Gpus.h"
+#include "subjects/builtin/faults/Fault.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

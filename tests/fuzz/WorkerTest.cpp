@@ -1,5 +1,5 @@
-#include "fuzz/CheckKernel.h"
-#include "fuzz/running/WorkerPool.h"
+#include "fuzz/run/CheckKernel.h"
+#include "fuzz/run/WorkerPool.h"
 
 #include <gmock/gmock.h>
 

@@ -25,7 +25,8 @@ function(tilecheck_fuzzer name)
 endfunction()
 
 set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds)
-tilecheck_fuzzer(miopen SOURCE MiopenFuzzer.cpp LINK tilecheck_miopen_format SEEDS ${seeds}/miopen)
+tilecheck_fuzzer(commands
+  SOURCE CommandsFuzzer.cpp LINK tilecheck_commands_format SEEDS ${seeds}/commands)
 tilecheck_fuzzer(benchdnn
   SOURCE BenchdnnFuzzer.cpp LINK tilecheck_benchdnn_format SEEDS ${seeds}/benchdnn)
 tilecheck_fuzzer(problems
@@ -34,9 +35,9 @@ tilecheck_fuzzer(mlir SOURCE MlirFuzzer.cpp LINK tilecheck_mlir_format
   SEEDS ${PROJECT_SOURCE_DIR}/suites/regressions ${PROJECT_SOURCE_DIR}/tests/data/reports)
 tilecheck_fuzzer(bundle SOURCE BundleFuzzer.cpp LINK tilecheck_kernel fmt::fmt SEEDS ${seeds}/bundle)
 tilecheck_fuzzer(expectations
-  SOURCE ExpectationsFuzzer.cpp LINK tilecheck_fuzz SEEDS ${seeds}/expectations)
+  SOURCE ExpectationsFuzzer.cpp LINK tilecheck_gate SEEDS ${seeds}/expectations)
 tilecheck_fuzzer(iree-output
-  SOURCE IreeOutputFuzzer.cpp LINK tilecheck_fuzz SEEDS ${PROJECT_SOURCE_DIR}/tests/data/iree-logs)
+  SOURCE IreeOutputFuzzer.cpp LINK tilecheck_iree_subject SEEDS ${PROJECT_SOURCE_DIR}/tests/data/iree-logs)
 
 set(models ${CMAKE_CURRENT_BINARY_DIR}/models)
 file(MAKE_DIRECTORY ${models})

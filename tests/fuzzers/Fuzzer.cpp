@@ -1,7 +1,7 @@
 #include "tests/fuzzers/Fuzzer.h"
 
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 

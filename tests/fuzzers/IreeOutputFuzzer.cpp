@@ -1,4 +1,4 @@
-#include "fuzz/external/IreeOutput.h"
+#include "subjects/iree/IreeOutput.h"
 #include "tests/fuzzers/Fuzzer.h"
 
 // A compiler that crashes may print anything, and no such text may stop a campaign.

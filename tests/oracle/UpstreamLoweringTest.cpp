@@ -1,8 +1,8 @@
 // Checks the Problem's meaning from outside: the written function, lowered to loops by upstream's
 // passes and run on the CPU, must pass the oracle's trials.
 #include "core/formats/mlir/MlirFormat.h"
+#include "core/support/Files.h"
 #include "oracle/Oracle.h"
-#include "reports/Files.h"
 #include "tests/support/Problems.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
+#include "core/support/Files.h"
+#include "core/support/Shell.h"
 #include "core/support/Terminal.h"
-#include "reports/Files.h"
-#include "reports/Shell.h"
 #include "tests/reports/Fixtures.h"
 
 #include <nlohmann/json.hpp>

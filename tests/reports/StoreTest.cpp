@@ -1,4 +1,4 @@
-#include "reports/Files.h"
+#include "core/support/Files.h"
 #include "tests/reports/Fixtures.h"
 
 namespace tilecheck {

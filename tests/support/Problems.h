@@ -1,8 +1,8 @@
 // Problems for property tests, and the check of an error's message.
 #pragma once
 
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 #include "fuzz/generate/ProblemGenerator.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 #include "core/codegen/amdgpu/CodeObject.h"
 
-#include "core/result/Stopwatch.h"
+#include "core/support/Stopwatch.h"
 
 #include <lld/Common/Driver.h>
 #include <llvm/IR/DiagnosticInfo.h>

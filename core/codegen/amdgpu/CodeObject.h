@@ -1,9 +1,12 @@
 // From the LLVM dialect to a linked AMDGPU code object, with LLVM and lld in this process.
 #pragma once
 
-#include "core/codegen/Compiler.h"
+#include "core/codegen/hooks/Hooks.h"
 
 #include <llvm/Support/Error.h>
+
+#include <span>
+#include <vector>
 
 namespace tilecheck::tile {
 

@@ -1,7 +1,7 @@
 // The config fixes the layouts of the root's operands. The initial value and the epilogue follow
 // the accumulator, so that it never leaves its registers, and copies are spread over all threads.
 // Around cooperative matrices, they are spread as copies are.
-#include "core/codegen/LaneLayouts.h"
+#include "core/codegen/dialect/LaneLayouts.h"
 #include "core/codegen/passes/Passes.h"
 #include "core/problem/Arithmetic.h"
 #include "core/problem/Problem.h"

@@ -2,7 +2,7 @@
 
 #include "core/formats/benchdnn/Types.h"
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -23,8 +23,9 @@ constexpr std::string_view computationOptions =
 
 /// They say where and how to run, and what to print.
 constexpr std::string_view runControls =
-    "allow-enum-tags-only attr-deterministic attr-same-pd-check attr-scratchpad canonical "
-    "check-ref-impl cold-cache cpu-isa-hints ctx-exe ctx-init engine execution-mode fast-ref "
+    "allow-enum-tags-only attr-deterministic attr-same-pd-check attr-scratchpad "
+    "buffer-prefix canonical check-ref-impl cold-cache cpu-isa-hints ctx-exe ctx-init engine "
+    "execution-mode fast-ref "
     "fast-ref-gpu fix-times-per-prb global-impl global-skip-impl impl max-ms-per-prb mem-check "
     "memory-kind mode mode-modifier num-streams perf-template repeats-per-prb skip-impl "
     "stream-kind summary verbose";

@@ -67,7 +67,8 @@ std::string axisNames(const Command &command) {
       if (!names.empty())
         return names;
     }
-  return std::string("DHW").substr(3 - count);
+  // Only iree-boo-driver has convolutions of one axis, and that axis is H.
+  return count == 1 ? "H" : std::string("DHW").substr(3 - count);
 }
 
 std::string layoutOf(const Flags &flags, std::string_view flag, const std::string &axes) {

@@ -1,7 +1,7 @@
 #include "core/formats/miopen/Flags.h"
 
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 
@@ -60,8 +60,12 @@ constexpr auto computationFlags = std::to_array<Flag>({
 constexpr std::string_view runControls =
     "-i --iter -V --verify -t --time -w --wall -s --search -S --solution -P --printconv "
     "-o --dump_output -G --gpualloc -C --verification_cache -d --in_data -e --weights "
-    "-a --in_bias -D --dout_data --csv --backend --gpu-id";
-constexpr std::string_view runSwitches = "--verbose --verify-numerics";
+    "-a --in_bias -D --dout_data -M --math_type -N --init_output_nan -& --tuning_policy "
+    "-~ --gpubuffer_check -J -Q --use_hip_graph --csv --backend --gpu-id --cache-dir "
+    "--splat-input-value --numerics-min-samples --numerics-mean-atol --numerics-mean-rtol "
+    "--numerics-stddev-atol --numerics-stddev-rtol --numerics-reference-dtype";
+constexpr std::string_view runSwitches =
+    "--verbose --no-verbose --verify-numerics --numerics-verbose --skip-structured-tests";
 
 const Flag *findFlag(std::string_view word) {
   const auto *found = std::ranges::find_if(computationFlags, [&](const Flag &flag) {

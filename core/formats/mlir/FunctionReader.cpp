@@ -2,7 +2,7 @@
 
 #include "core/formats/mlir/Constants.h"
 #include "core/formats/mlir/OperandReader.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 namespace tilecheck::reader {
 namespace {
@@ -56,8 +56,8 @@ void nameLoops(Problem &problem) {
 
 class FunctionReader {
 public:
-  FunctionReader(const ReadingContext &context, int64_t firstSize, int64_t step)
-      : context(context), nextSize(firstSize), step(step) {}
+  FunctionReader(const ReadingContext &context, ArrayRef<int64_t> dynamicSizes)
+      : context(context), dynamicSizes(dynamicSizes) {}
 
   MlirProblem read(const Function &function) {
     Block &body = function.op->getRegion(0).front();
@@ -190,12 +190,13 @@ private:
     std::vector<Dimension> loops;
     for (int64_t size : sizes) {
       const bool dynamic = ShapedType::isDynamic(size);
-      problem.loops.push_back(
-          {"", dynamic ? std::exchange(nextSize, nextSize + step) : size, dynamic});
+      problem.loops.push_back({"", dynamic ? nextDynamicSize() : size, dynamic});
       loops.push_back(problem.plainDimension(problem.loopCount() - 1));
     }
     return loops;
   }
+
+  int64_t nextDynamicSize() { return dynamicSizes.empty() ? 1 : dynamicSizes.consume_front(); }
 
   struct Factor {
     OpOperand *input;
@@ -365,7 +366,8 @@ private:
   }
 
   const ReadingContext &context;
-  int64_t nextSize, step;
+  /// Those that no loop has yet.
+  ArrayRef<int64_t> dynamicSizes;
   Problem problem;
   /// The results of products, and all that is computed from their elements.
   DenseSet<Value> fromProduct;
@@ -377,9 +379,9 @@ private:
 
 } // namespace
 
-MlirProblem readFunction(const ReadingContext &context, const Function &function, int64_t firstSize,
-                         int64_t step) {
-  return FunctionReader(context, firstSize, step).read(function);
+MlirProblem readFunction(const ReadingContext &context, const Function &function,
+                         ArrayRef<int64_t> dynamicSizes) {
+  return FunctionReader(context, dynamicSizes).read(function);
 }
 
 } // namespace tilecheck::reader

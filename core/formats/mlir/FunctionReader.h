@@ -6,9 +6,9 @@
 
 namespace tilecheck::reader {
 
-/// The dynamic loops get the run-time sizes `firstSize`, `firstSize + step`, and so on. The line
-/// and the text are not set.
-MlirProblem readFunction(const ReadingContext &context, const Function &function, int64_t firstSize,
-                         int64_t step);
+/// The dynamic loops get the run-time sizes in order, or 1 if there are none. The line and the text
+/// are not set.
+MlirProblem readFunction(const ReadingContext &context, const Function &function,
+                         ArrayRef<int64_t> dynamicSizes);
 
 } // namespace tilecheck::reader

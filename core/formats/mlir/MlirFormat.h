@@ -5,6 +5,7 @@
 #include "core/problem/Problem.h"
 
 #include <functional>
+#include <map>
 #include <memory>
 
 namespace tilecheck {
@@ -34,6 +35,16 @@ struct MlirProblem {
 /// The name under which `MlirOptions::lower` must give the places of its input.
 inline constexpr const char *mlirFileName = "problem.mlir";
 
+/// Run-time sizes that the user has chosen for dynamic loops.
+struct GivenSizes {
+  /// By the loop's name in the problem.
+  std::map<std::string, int64_t> byLoop;
+  /// Of the result's first dimension.
+  std::optional<int64_t> batch;
+
+  std::optional<int64_t> sizeOf(const Problem &problem, int loop) const;
+};
+
 struct MlirOptions {
   /// Turns a text in dialects that only IREE reads into linalg, in the generic form and with
   /// locations. Throws InputError.
@@ -41,11 +52,12 @@ struct MlirOptions {
   /// Is told of each function that no Problem expresses. Without it, or if no function is read,
   /// that is an error.
   std::function<void(const std::string &)> onSkip;
+  GivenSizes sizes;
 };
 
-/// The problems of every function in `text`. A function with dynamic sizes gives several, which
-/// differ in their run-time sizes; the first has typical ones and another has all of them 1.
-/// Throws InputError, with `fileName`, the line and the op.
+/// The problems of every function in `text`, which may also be Markdown or bytecode. A function
+/// with dynamic sizes gives several, which differ in their run-time sizes; the first has typical
+/// ones and another has all of them 1. Throws InputError, with `fileName`, the line and the op.
 std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName,
                                   const MlirOptions &options = {});
 

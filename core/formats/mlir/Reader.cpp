@@ -1,10 +1,13 @@
 // Parses a file, and reads each function at a few run-time sizes.
+#include "core/formats/mlir/Containers.h"
+#include "core/formats/mlir/DynamicSizes.h"
 #include "core/formats/mlir/FunctionReader.h"
 #include "core/formats/mlir/MlirFormat.h"
 #include "core/formats/mlir/RetiredOps.h"
 #include "core/formats/mlir/Sections.h"
+#include "core/formats/text/Format.h"
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
@@ -17,27 +20,15 @@ namespace {
 
 using namespace reader;
 
-/// Run-time sizes are as large as keeps a problem within this many multiply-adds.
-constexpr double workBudget = 4e8;
-
-/// Sizes that differ from loop to loop, then all 1, then multiples of a tile.
-std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, const Function &function) {
-  const MlirProblem smallest = readFunction(context, function, 1, 0);
+std::vector<MlirProblem> readAtEachSize(const ReadingContext &context, const Function &function,
+                                        const GivenSizes &given) {
+  const MlirProblem smallest = readFunction(context, function, {});
   if (!smallest.problem.isDynamic())
     return {smallest};
-  const int64_t dynamicLoops = std::ranges::count(smallest.problem.loops, true, &Loop::dynamic);
-  auto largestWithinBudget = [&](ArrayRef<std::pair<int64_t, int64_t>> choices) {
-    auto isAffordable = [&](std::pair<int64_t, int64_t> choice) {
-      double work = smallest.problem.multiplyAdds();
-      for (int64_t loop = 0; loop < dynamicLoops; ++loop)
-        work *= static_cast<double>(choice.first + loop * choice.second);
-      return work <= workBudget;
-    };
-    const auto [first, step] = *llvm::find_if(choices.drop_back(), isAffordable);
-    return readFunction(context, function, first, step);
-  };
-  return {largestWithinBudget({{67, 6}, {5, 2}, {3, 2}, {2, 1}, {3, 0}}), smallest,
-          largestWithinBudget({{128, 0}, {16, 0}, {4, 0}, {2, 0}})};
+  std::vector<MlirProblem> problems;
+  for (const std::vector<int64_t> &sizes : sizesToTry(smallest.problem, given))
+    problems.push_back(readFunction(context, function, sizes));
+  return problems;
 }
 
 bool hasIreeConfig(Block &top) {
@@ -69,6 +60,11 @@ public:
     context.loadDialect<func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
                         scf::SCFDialect, vector::VectorDialect>();
     context.allowUnregisteredDialects();
+  }
+
+  std::string textOf(std::string_view bytes) {
+    return isMlirBytecode(bytes) ? textOfBytecode(context, bytes, fileName, options)
+                                 : withoutMarkdown(checkedText(bytes, fileName));
   }
 
   void read(const Section &section) {
@@ -166,7 +162,7 @@ private:
     const auto text = std::make_shared<const std::string>(section.text);
     for (const Function &function : unwrapFunctions(top)) {
       try {
-        for (MlirProblem &each : readAtEachSize(reading, function)) {
+        for (MlirProblem &each : readAtEachSize(reading, function, options.sizes)) {
           each.line = lineOf(function.op);
           each.assumesFinite = assumesFinite(function.op);
           each.hasIreeConfig = isConfigured;
@@ -195,7 +191,8 @@ private:
 std::vector<MlirProblem> readMlir(std::string_view text, std::string_view fileName,
                                   const MlirOptions &options) {
   FileReader reader(fileName, options);
-  for (const Section &section : sectionsOf(checkedText(text, fileName), fileName))
+  const std::string code = reader.textOf(text);
+  for (const Section &section : sectionsOf(code, fileName))
     reader.read({withoutRetiredOps(section.text), section.firstLine});
   return reader.finish();
 }

@@ -1,6 +1,6 @@
 #include "core/formats/mlir/ReadingContext.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <mlir/IR/Matchers.h>
 

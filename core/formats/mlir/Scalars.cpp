@@ -58,9 +58,12 @@ Value buildStep(OpBuilder &builder, Location loc, const EpilogueStep &step, Valu
     return binary<arith::MinimumFOp, arith::MinSIOp>(builder, loc, value, other);
   case StepKind::MaxNum:
     return arith::MaxNumFOp::create(builder, loc, value, other);
-  default:
+  case StepKind::MinNum:
     return arith::MinNumFOp::create(builder, loc, value, other);
+  case StepKind::Convert:
+    break;
   }
+  llvm_unreachable("a conversion has no second operand");
 }
 
 } // namespace tilecheck

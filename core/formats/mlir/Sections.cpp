@@ -1,7 +1,7 @@
 #include "core/formats/mlir/Sections.h"
 
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>

@@ -261,8 +261,8 @@ private:
   Value contract() {
     SmallVector<Indexed> operands{prepare(inputs[0], problem.lhs), prepare(inputs[1], problem.rhs)};
     if (problem.scales)
-      operands.append({prepare(inputs.end()[-2], problem.scales->lhs),
-                       prepare(inputs.back(), problem.scales->rhs)});
+      operands.append({prepare(inputs[problem.inputIndex(Role::LhsScales)], problem.scales->lhs),
+                       prepare(inputs[problem.inputIndex(Role::RhsScales)], problem.scales->rhs)});
     SmallVector<utils::IteratorType> iterators;
     for (int loop = 0; loop < problem.loopCount(); ++loop) {
       iterators.push_back(problem.isReduction(loop) ? utils::IteratorType::reduction

@@ -1,6 +1,6 @@
 #include "core/formats/npy/Npy.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/formats/text/Reading.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 
 #include <unordered_map>
 

@@ -11,12 +11,13 @@
 namespace tilecheck {
 namespace {
 
-constexpr std::array formats{Format::Problems, Format::Mlir, Format::Miopen, Format::Benchdnn,
-                             Format::Onnx};
+constexpr std::array formats{Format::Problems, Format::Mlir,     Format::Miopen,
+                             Format::Blas,     Format::Benchdnn, Format::Onnx};
 
 std::optional<Format> formatOfOpening(std::string_view line) {
   static const std::array<std::pair<Format, std::regex>, 4> openings{{
-      {Format::Problems, std::regex(R"((v\d+\s+)?[A-Za-z]\w*\s*=\s*\??\d[^:]*:\s*[a-z]+\d+\s*\[)")},
+      {Format::Problems,
+       std::regex(R"((v\d+\s+)?[A-Za-z]\w*\s*=\s*\??\d[^:]*:\s*[A-Za-z]+\d+\s*\[)")},
       {Format::Mlir, std::regex(R"("?(func\.func|util\.func|builtin\.module)\b|module\s*[{@]|)"
                                 R"(module attributes)")},
       {Format::Miopen, std::regex(R"(conv(b?fp\d+|int8)?\s*(\\|$))")},
@@ -44,6 +45,9 @@ std::optional<Format> formatOfCommand(std::string_view line) {
     if (namesProgram(word, "MIOpenDriver") || namesProgram(word, "iree-boo-driver") ||
         (flagFollows && isAmong(word, "conv convfp16 convbfp16 convint8 convfp8 convbfp8")))
       return next.empty() ? std::nullopt : std::optional(Format::Miopen);
+    if (flagFollows &&
+        (namesProgram(word, "hipblaslt-bench") || namesProgram(word, "rocblas-bench")))
+      return Format::Blas;
     if (word == "__REPRO:" || word == "--conv" || word == "--matmul" ||
         (flagFollows && namesProgram(word, "benchdnn")))
       return Format::Benchdnn;
@@ -54,7 +58,8 @@ std::optional<Format> formatOfCommand(std::string_view line) {
 } // namespace
 
 std::string_view toString(Format format) {
-  return std::array{"problems", "mlir", "miopen", "benchdnn", "onnx"}[static_cast<int>(format)];
+  return std::array{
+      "problems", "mlir", "miopen", "blas", "benchdnn", "onnx"}[static_cast<int>(format)];
 }
 
 Format formatNamed(std::string_view name) {
@@ -62,23 +67,32 @@ Format formatNamed(std::string_view name) {
 }
 
 std::optional<Format> formatOfEnding(std::string_view fileName) {
-  std::string ending = std::filesystem::path(fileName).extension();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string ending = lowerCase(std::filesystem::path(fileName).extension().string());
+  if (ending == ".mlirbc")
+    return Format::Mlir;
   for (Format format : formats)
     if (ending == "." + std::string(toString(format)))
       return format;
   return std::nullopt;
 }
 
+bool isMlirBytecode(std::string_view bytes) { return bytes.starts_with("ML\xefR"); }
+
 std::optional<Format> formatOfText(std::string_view text) {
+  if (isMlirBytecode(text))
+    return Format::Mlir;
   if (text.find('\0') != std::string_view::npos)
     return std::nullopt;
   text = withoutByteOrderMark(text);
   // Only logs have other lines first, and only commands are in logs.
-  int openingsLeft = 20;
+  constexpr int mostOpenings = 20;
+  int openingsLeft = mostOpenings;
   while (!text.empty()) {
     const std::string shown = asDisplayed(takeLine(text));
     const std::string_view line = trimmed(shown);
+    // A report in Markdown may have any amount of prose before its code.
+    if (isFence(line))
+      openingsLeft = mostOpenings;
     if (line.empty() || line.starts_with('#') || line.starts_with("//"))
       continue;
     if (const auto format = openingsLeft-- > 0 ? formatOfOpening(line) : std::nullopt)

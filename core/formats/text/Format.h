@@ -7,19 +7,23 @@
 
 namespace tilecheck {
 
-enum class Format : uint8_t { Problems, Mlir, Miopen, Benchdnn, Onnx };
+/// `Miopen` and `Blas` have one reader, which takes the commands of both.
+enum class Format : uint8_t { Problems, Mlir, Miopen, Blas, Benchdnn, Onnx };
 
 /// As `--format` spells it.
 std::string_view toString(Format format);
 /// Throws InputError, listing the choices.
 Format formatNamed(std::string_view name);
 
-/// From `.problems`, `.mlir`, `.miopen`, `.benchdnn` or `.onnx`, in any case. Ask this first: a
+/// From the format's name, or `.mlirbc`, in any case. Ask this first: a
 /// model may be far larger than text may be.
 std::optional<Format> formatOfEnding(std::string_view fileName);
 
+bool isMlirBytecode(std::string_view bytes);
+
 /// From the first line that only one format would have, however much of a log comes before it.
-/// `text` is a file's, or was typed as an argument. Prose and binary data have no format.
+/// `text` is a file's, or was typed as an argument. Prose has no format, nor has binary data other
+/// than MLIR bytecode.
 std::optional<Format> formatOfText(std::string_view text);
 
 } // namespace tilecheck

@@ -2,8 +2,8 @@
 
 #include "core/formats/text/Collector.h"
 #include "core/formats/text/TextInput.h"
-#include "core/problem/Errors.h"
 #include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
 
 #include <fmt/core.h>
 

@@ -33,6 +33,11 @@ void dropRedirections(std::string_view &line);
 /// Whether the first word ends a shell's command, as `|`, `;` and `&&` do.
 bool startsWithOperator(std::string_view line);
 
+/// Whether a trimmed line opens or closes a block of code in Markdown.
+inline bool isFence(std::string_view line) {
+  return line.starts_with("```") || line.starts_with("~~~");
+}
+
 /// The parts between separators, empty ones too. Throws InputError past `maxListItems`.
 std::vector<std::string_view> split(std::string_view text, char separator);
 inline constexpr size_t maxListItems = 1000;

@@ -1,5 +1,5 @@
 #include "devices/emulator/checkers/AccessLog.h"
-#include "devices/emulator/Instruction.h"
+#include "devices/emulator/isa/Instruction.h"
 
 namespace tilecheck::emulator {
 

@@ -6,8 +6,8 @@
 // launch. A race is found whatever order the hardware might choose.
 #pragma once
 
-#include "devices/emulator/Stop.h"
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
+#include "devices/emulator/isa/Stop.h"
 
 #include <vector>
 

@@ -4,7 +4,7 @@
 // at different barriers and never get back in step.
 #pragma once
 
-#include "devices/emulator/Stop.h"
+#include "devices/emulator/isa/Stop.h"
 
 #include <vector>
 

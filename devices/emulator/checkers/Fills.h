@@ -2,7 +2,7 @@
 // waited for them, and to other waves only after a barrier that it signalled since.
 #pragma once
 
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <vector>
 

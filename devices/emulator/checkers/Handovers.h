@@ -3,7 +3,7 @@
 // under way until the next barrier.
 #pragma once
 
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 // Which bits of a wave's registers are undefined, and where each lane's came from.
 #pragma once
 
-#include "devices/emulator/Effects.h"
-#include "devices/emulator/checkers/Origin.h"
+#include "devices/emulator/isa/Effects.h"
+#include "devices/emulator/isa/Origin.h"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // The report of an undefined value that has reached somewhere it matters.
 #pragma once
 
-#include "devices/emulator/checkers/Origin.h"
+#include "devices/emulator/isa/Origin.h"
 
 namespace tilecheck::emulator {
 

@@ -9,7 +9,7 @@ namespace tilecheck::emulator {
 Waits::Waits(const Generation &generation) {
   for (Queue &queue : queues)
     queue.capacity = 63;
-  queues[static_cast<size_t>(Stream::Shared)].capacity = generation.isRdna ? 63 : 15;
+  queues[static_cast<size_t>(Stream::Shared)].capacity = generation.sharedCounterLimit;
 }
 
 void Waits::reset() {

@@ -2,9 +2,9 @@
 // hardware does: a load's bits are pending, lane by lane, until a wait proves that it is done.
 #pragma once
 
-#include "devices/emulator/Generation.h"
-#include "devices/emulator/Instruction.h"
-#include "devices/emulator/Stop.h"
+#include "devices/emulator/isa/Instruction.h"
+#include "devices/emulator/isa/Stop.h"
+#include "devices/hardware/Generation.h"
 
 namespace tilecheck::emulator {
 

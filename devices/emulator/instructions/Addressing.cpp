@@ -33,18 +33,19 @@ std::pair<Memory *, U64> memoryAt(const Transfer &transfer, U64 address) {
   Wave &wave = transfer.wave;
   const U64 aperture = transfer.instruction.effects.unit == Unit::Flat ? address >> 32 : 0;
   if (aperture == sharedAperture)
-    return {&wave.surroundings.shared, aperture << 32};
+    return {&wave.workgroupState.shared, aperture << 32};
   if (aperture == scratchAperture)
     return {&wave.scratch, aperture << 32};
-  const AddressSpace::Mapping &mapping = wave.surroundings.global.nearest(address);
+  const AddressSpace::Mapping &mapping = wave.workgroupState.global.nearest(address);
   return {mapping.memory.get(), mapping.base};
 }
 
 /// From a descriptor's last word: a buffer, with a format, that adds no lane number and, where it
 /// can choose, checks the offset alone.
 bool isRaw(const Generation &generation, U32 flags) {
-  const U32 format = generation.isRdna ? flags >> 12 & 0x3f : flags >> 15 & 0xf;
-  return format != 0 && (flags >> 23 & 1) == 0 && flags >> 28 == (generation.isRdna ? 3 : 0);
+  const U32 format = generation.hasRangeCheckModes ? flags >> 12 & 0x3f : flags >> 15 & 0xf;
+  return format != 0 && (flags >> 23 & 1) == 0 &&
+         flags >> 28 == (generation.hasRangeCheckModes ? 3 : 0);
 }
 
 /// Moves the words that lie within `limit` bytes of `start`.
@@ -79,7 +80,7 @@ Transfer::Transfer(Wave &wave, const Instruction &instruction)
 }
 
 void Transfer::move(Memory &memory, uint64_t lanes) {
-  Surroundings &around = wave.surroundings;
+  WorkgroupState &around = wave.workgroupState;
   if (&memory == &around.shared) {
     sharedLanes |= lanes;
     around.shared.beginOperation(wave.waits.issued(Stream::Shared),
@@ -99,20 +100,20 @@ void Transfer::issue() const {
   const Unit unit = instruction.effects.unit;
   if (unit != Unit::VectorMemory)
     wave.waits.issue(Stream::Shared, instruction, sharedLanes);
-  if (unit != Unit::SharedMemory && (!isStore || !wave.generation.isRdna))
+  if (unit != Unit::SharedMemory && (!isStore || !wave.generation.countsStoresApart))
     wave.waits.issue(Stream::VectorLoads, instruction, wave.exec() & ~sharedLanes);
 }
 
 void routeShared(Transfer &transfer) {
   setOffsets(transfer, transfer.address(), transfer.instruction.offsets[0]);
-  transfer.move(transfer.wave.surroundings.shared, transfer.wave.exec());
+  transfer.move(transfer.wave.workgroupState.shared, transfer.wave.exec());
 }
 
 template <int scale>
 void routeSharedTwice(Transfer &transfer) {
   for (const I32 offset : transfer.instruction.offsets) {
     setOffsets(transfer, transfer.address(), offset * scale * transfer.access.bytes);
-    transfer.move(transfer.wave.surroundings.shared, transfer.wave.exec());
+    transfer.move(transfer.wave.workgroupState.shared, transfer.wave.exec());
     transfer.access.firstWord += transfer.access.bytes / 4;
   }
 }
@@ -163,7 +164,7 @@ void routeBuffer(Transfer &transfer) {
   if (pointer >> 48 != 0 || !isRaw(wave.generation, wave.readRegisters(descriptor + 3, 1)))
     throw Stop(Verdict::Unsupported,
                "the emulator lacks buffer descriptors other than raw ones that check their range");
-  const AddressSpace::Mapping &mapping = wave.surroundings.global.nearest(pointer);
+  const AddressSpace::Mapping &mapping = wave.workgroupState.global.nearest(pointer);
   const U64 start = pointer - mapping.base + scalarOffset;
   setOffsets(transfer, instruction.operands[1], instruction.offsets[0], start);
   moveWithin(transfer, *mapping.memory, start,

@@ -2,7 +2,7 @@
 // operands, and moves the transfer's payload to or from the memories that they name.
 #pragma once
 
-#include "devices/emulator/Wave.h"
+#include "devices/emulator/wave/Wave.h"
 
 namespace tilecheck::emulator {
 

@@ -1,6 +1,6 @@
 // Branches, barriers and waits.
-#include "devices/emulator/Stop.h"
 #include "devices/emulator/instructions/Opcodes.h"
+#include "devices/emulator/isa/Stop.h"
 
 namespace tilecheck::emulator {
 namespace {
@@ -16,7 +16,7 @@ uint64_t vcc(const Wave &wave) { return wave.readRegisters(vccRegister, wave.lan
 void end(Wave &wave, const Instruction &) { wave.state = Wave::State::Ended; }
 
 void signalBarrier(Wave &wave, const Instruction &instruction) {
-  Surroundings &around = wave.surroundings;
+  WorkgroupState &around = wave.workgroupState;
   around.shared.signal(wave.index, wave.waits.finished(Stream::Shared),
                        wave.waits.finished(Stream::VectorLoads));
   if (around.checked)
@@ -27,8 +27,8 @@ void signalBarrier(Wave &wave, const Instruction &instruction) {
 /// Waiting for all to reach the wait covers waiting for their signals.
 void waitAtBarrier(Wave &wave, const Instruction &instruction) {
   wave.state = Wave::State::AtBarrier;
-  if (wave.surroundings.checked)
-    wave.surroundings.barriers.wait(wave.placeAt(instruction));
+  if (wave.workgroupState.checked)
+    wave.workgroupState.barriers.wait(wave.placeAt(instruction));
 }
 
 void barrier(Wave &wave, const Instruction &instruction) {

@@ -103,15 +103,15 @@ void permute(Wave &wave, const Instruction &instruction) {
 template <size_t indexed>
 void moveIndexed(Wave &wave, const Instruction &instruction) {
   Instruction move{.operands = {instruction.operands[0], instruction.operands[1]}};
-  const U64 number = move.operands[indexed].index + (wave.readScalar(instruction.operands[2]) &
-                                                     (wave.generation.isRdna ? ~U32{0} : 0xff));
+  const U64 number = move.operands[indexed].index +
+                     (wave.readScalar(instruction.operands[2]) & wave.generation.registerIndexMask);
   if (number >= firstAccumulationRegister && indexed == 0)
     return;
   move.operands[indexed].index = number < firstAccumulationRegister ? number : 0;
   const Operand &to = move.operands[0];
   const Operand &from = move.operands[1];
   const Place place = wave.placeAt(instruction);
-  if (wave.surroundings.checked)
+  if (wave.workgroupState.checked)
     for (const Operand &operand : move.operands)
       if (operand.isRegister())
         wave.waits.check(place, operand.isVector() ? wave.exec() : 1, {operand.id()},

@@ -1,7 +1,7 @@
 // The matrix instructions: which shape and which elements each name stands for.
-#include "devices/emulator/Stop.h"
 #include "devices/emulator/instructions/MatrixOp.h"
 #include "devices/emulator/instructions/VectorAlu.h"
+#include "devices/emulator/isa/Stop.h"
 
 namespace tilecheck::emulator {
 namespace {

@@ -6,8 +6,8 @@
 // A shape only has to say which line that is.
 #pragma once
 
-#include "devices/emulator/Wave.h"
 #include "devices/emulator/instructions/MatrixElements.h"
+#include "devices/emulator/wave/Wave.h"
 
 namespace tilecheck::emulator {
 

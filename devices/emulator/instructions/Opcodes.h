@@ -1,7 +1,7 @@
 // The table of instructions, by canonical mnemonic. Each family adds its own.
 #pragma once
 
-#include "devices/emulator/Wave.h"
+#include "devices/emulator/wave/Wave.h"
 
 #include <unordered_map>
 

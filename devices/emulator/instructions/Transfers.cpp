@@ -100,8 +100,8 @@ void fill(Wave &wave, const Instruction &instruction) {
     access.offsets[lane] = static_cast<U32>(start + lane * std::bit_ceil(access.bytes));
   });
   access.lanes = wave.exec();
-  wave.surroundings.shared.fill(access, transfer.payload, wave.waits.issued(Stream::VectorLoads),
-                                wave.surroundings.checked);
+  wave.workgroupState.shared.fill(access, transfer.payload, wave.waits.issued(Stream::VectorLoads),
+                                  wave.workgroupState.checked);
   transfer.issue();
 }
 
@@ -122,7 +122,7 @@ void loadScalar(Wave &wave, const Instruction &instruction) {
   uint64_t address = wave.readScalar(instruction.operands[1]) +
                      wave.readScalar(instruction.operands[2]) + instruction.offsets[0];
   address -= address % instruction.effects.bytes;
-  const AddressSpace::Mapping &mapping = wave.surroundings.global.nearest(address);
+  const AddressSpace::Mapping &mapping = wave.workgroupState.global.nearest(address);
   const std::vector<RegisterUse> &results = instruction.uses.writes;
   for (size_t word = 0; word < results.size(); ++word)
     transfer.access.offsets[word] = address - mapping.base + 4 * word;

@@ -2,7 +2,7 @@
 // the decoder the format of each operand.
 #pragma once
 
-#include "devices/emulator/Instruction.h"
+#include "devices/emulator/isa/Instruction.h"
 
 #include <algorithm>
 #include <bit>

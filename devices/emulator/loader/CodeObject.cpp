@@ -1,7 +1,7 @@
 #include "devices/emulator/loader/CodeObject.h"
 
-#include "devices/emulator/Generation.h"
 #include "devices/emulator/loader/Disassembler.h"
+#include "devices/hardware/Generation.h"
 
 #include <llvm/BinaryFormat/MsgPackDocument.h>
 #include <llvm/Object/ELFObjectFile.h>

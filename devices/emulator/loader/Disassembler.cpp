@@ -1,5 +1,7 @@
 #include "devices/emulator/loader/Disassembler.h"
 
+#include "devices/hardware/Generation.h"
+
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>
 #include <llvm/ADT/StringExtras.h>
@@ -43,8 +45,8 @@ bool isReservedOnGfx9(const Window &window) {
 }
 
 /// These encodings are no instructions, and LLVM 22 crashes where it should say so.
-bool crashesLlvm(const Window &window, std::string_view architecture) {
-  if (architecture.starts_with("gfx9"))
+bool crashesLlvm(const Window &window, Encoding encoding) {
+  if (encoding == Encoding::Gfx9)
     return isReservedOnGfx9(window);
   // The scalar barrier instructions, with a literal.
   const uint32_t opcode = bitsOf(window, 8, 8);
@@ -59,9 +61,10 @@ std::vector<PrintedInstruction> disassemble(llvm::ArrayRef<uint8_t> code, uint64
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUDisassembler();
+  const Encoding encoding = findGeneration(architecture)->encoding;
   // Without real-true16, v0.h prints as v0.
   const std::string features =
-      architecture.starts_with("gfx9") ? "" : "+real-true16,+wavefrontsize" + std::to_string(lanes);
+      encoding == Encoding::Gfx9 ? "" : "+real-true16,+wavefrontsize" + std::to_string(lanes);
   const std::unique_ptr<void, decltype(&LLVMDisasmDispose)> disassembler(
       LLVMCreateDisasmCPUFeatures("amdgcn-amd-amdhsa", architecture.c_str(), features.c_str(),
                                   nullptr, 0, nullptr, nullptr),
@@ -75,7 +78,7 @@ std::vector<PrintedInstruction> disassemble(llvm::ArrayRef<uint8_t> code, uint64
     Window window{};
     llvm::copy(code.take_front(window.size()), window.begin());
     uint32_t bytes = 0;
-    if (!crashesLlvm(window, architecture))
+    if (!crashesLlvm(window, encoding))
       bytes = LLVMDisasmInstruction(disassembler.get(), window.data(), window.size(), address,
                                     text.data(), text.size());
     if (bytes != 0 && bytes <= code.size())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/kernel/Device.h"
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 namespace tilecheck::emulator {
 

@@ -1,7 +1,7 @@
 // Memory that lives as long as a workgroup. Undefined values may pass through it, bit by bit.
 #pragma once
 
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include "devices/emulator/memory/OutputMemory.h"
 
-#include "devices/emulator/Instruction.h"
 #include "devices/emulator/checkers/UndefinedUses.h"
+#include "devices/emulator/isa/Instruction.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // nearly all that goes there is a spill: whole words, at one offset in every lane.
 #pragma once
 
-#include "devices/emulator/memory/Memory.h"
+#include "devices/emulator/isa/Memory.h"
 
 #include <memory>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "devices/emulator/memory/SharedMemory.h"
 
-#include "devices/emulator/Instruction.h"
+#include "devices/emulator/isa/Instruction.h"
 
 namespace tilecheck::emulator {
 

@@ -1,4 +1,4 @@
-#include "core/codegen/LaneLayouts.h"
+#include "core/codegen/dialect/LaneLayouts.h"
 #include "tests/support/ReferenceLayouts.h"
 
 #include <gtest/gtest.h>

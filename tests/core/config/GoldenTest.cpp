@@ -1,8 +1,8 @@
 // The configs that IREE's own tests expect; tests/data/golden/README.md describes the rows.
 
 #include "core/result/Json.h"
-#include "reports/Files.h"
-#include "reports/Shell.h"
+#include "core/support/Files.h"
+#include "core/support/Shell.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

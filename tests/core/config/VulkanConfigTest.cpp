@@ -1,7 +1,7 @@
 #include "core/config/ConfigText.h"
 #include "core/config/VectorizeRules.h"
 #include "core/config/Verifier.h"
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "core/target/VulkanLimits.h"
 #include "tests/support/Problems.h"
 

@@ -1,6 +1,6 @@
 #include "core/formats/text/Format.h"
 #include "core/formats/benchdnn/BenchdnnFormat.h"
-#include "core/formats/miopen/MiopenFormat.h"
+#include "core/formats/commands/CommandsFormat.h"
 #include "tests/core/formats/ReaderSupport.h"
 
 #include <fmt/format.h>
@@ -57,7 +57,7 @@ void expectAllRead(const std::filesystem::path &folder, Format format) {
     ASSERT_EQ(formatOfText(text), isLicence ? std::nullopt : std::optional(format));
     if (isLicence)
       continue;
-    const Reading reading = format == Format::Miopen ? readMiopen(text, path.string())
+    const Reading reading = format == Format::Miopen ? readCommands(text, path.string())
                                                      : readBenchdnn(text, path.string());
     int64_t entries = 0;
     for (const ReadProblem &each : reading.problems) {

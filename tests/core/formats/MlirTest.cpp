@@ -1,6 +1,6 @@
 #include "core/formats/mlir/MlirFormat.h"
+#include "core/support/Files.h"
 #include "oracle/Oracle.h"
-#include "reports/Files.h"
 #include "tests/support/NaiveKernel.h"
 #include "tests/support/Problems.h"
 

@@ -1,6 +1,6 @@
 #include "core/kernel/Bundle.h"
 
-#include "core/problem/Errors.h"
+#include "core/support/Errors.h"
 #include "tests/support/Problems.h"
 
 #include <fmt/core.h>

@@ -1,0 +1,78 @@
+// Listing findings, and recording what a person has decided of one.
+#include "cli/commands/RunPrinter.h"
+#include "cli/common/Printing.h"
+#include "core/support/Errors.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace tilecheck::cli {
+namespace {
+
+constexpr size_t mostNeighboursShown = 3;
+
+void mark(Store &store, const FindingsRequest &request) {
+  const History history = readHistory(store);
+  Decision decision = history.finding(request.mark).decision;
+  decision.issue = request.issue.value_or(decision.issue);
+  decision.duplicateOf = request.duplicateOf.value_or(decision.duplicateOf);
+  std::set<std::string> chain{request.mark};
+  for (std::string id = decision.duplicateOf; !id.empty();
+       id = history.finding(id).decision.duplicateOf)
+    if (!chain.insert(id).second)
+      throw InputError(fmt::format("{} would then be a duplicate of itself", request.mark));
+  store.decide(request.mark, decision);
+}
+
+} // namespace
+
+void printFinding(const TrackedFinding &tracked, bool json) {
+  if (json) {
+    printJson(tracked);
+    return;
+  }
+  const Finding &finding = tracked.finding;
+  const Request &request = finding.shrunk.request;
+  const char *caveat = finding.reproduced ? " (not fully shrunk)" : " (it did not fail again)";
+  printLine(stdout, "finding {} on {} {}{}: {}, {} kernel{}", finding.id, request.target,
+            request.path, finding.minimal ? "" : caveat, toString(tracked.status()), tracked.hits(),
+            tracked.hits() == 1 ? "" : "s");
+  printField("problem:", request.problem);
+  printDetails(finding.shrunk);
+  printField("matters:", finding.whatMatters());
+  for (const ResultRecord &each :
+       std::span(finding.neighbours)
+           .first(std::min(finding.neighbours.size(), mostNeighboursShown))) {
+    std::string line = each.request.problem;
+    for (const std::string &setting : request.settings)
+      line += std::ranges::count(each.request.settings, setting) ? "" : " without " + setting;
+    printField("passes:", line);
+  }
+  printField("also on:", placesOf(finding.elsewhere, isFinding));
+  printField("not on:",
+             placesOf(finding.elsewhere, [](Verdict verdict) { return verdict == Verdict::Pass; }));
+  printField("issue:", tracked.decision.issue);
+  printField("same as:", tracked.decision.duplicateOf);
+  if (tracked.decision.duplicateOf.empty())
+    printField("like:", finding.resembles);
+  printField("replay:", finding.replay);
+}
+
+ExitCode findings(const FindingsRequest &request, bool json) {
+  if (request.mark.empty() == (request.issue || request.duplicateOf))
+    throw InputError("--mark ID goes with --issue URL or --duplicate-of ID");
+  Store store(OutputFolder(request.folder), Store::Opening::Existing);
+  if (!request.mark.empty())
+    store.write([&] { mark(store, request); });
+  const History history = readHistory(store);
+  for (const TrackedFinding &tracked : history.findings)
+    if (request.mark.empty() || tracked.finding.id == request.mark)
+      printFinding(tracked, json);
+  using enum Status;
+  printLine(stderr, "{} new, {} regressed, {} known, {} duplicate, {} fixed", history.count(New),
+            history.count(Regressed), history.count(Known), history.count(Duplicate),
+            history.count(Fixed));
+  return ExitCode::Clean;
+}
+
+} // namespace tilecheck::cli

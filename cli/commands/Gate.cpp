@@ -1,0 +1,211 @@
+#include "fuzz/gate/Gate.h"
+
+#include "cli/commands/Progress.h"
+#include "cli/commands/RunPrinter.h"
+#include "cli/common/Printing.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/OwnProgram.h"
+#include "fuzz/run/CheckKernel.h"
+#include "subjects/registry/Registry.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tilecheck::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int64_t builtinCases = 40;
+constexpr int64_t externalCases = 12;
+
+fs::path suitesFolder() { return fs::weakly_canonical(ownPrefix() / "share/tilecheck/suites"); }
+
+class Printer : public GateObserver {
+public:
+  explicit Printer(bool json) : json(json) {}
+
+  void onResult(const ResultRecord &record) override {
+    if (!json && record.outcome.unjudgedCause() == Cause::None)
+      return;
+    progress.hide();
+    printResult(record, json);
+  }
+
+  void onChange(const ChangedKernel &kernel) override {
+    progress.hide();
+    if (json)
+      printAsJson(kernel);
+    else if (kernel.comparison.change != Change::Added)
+      printAsText(kernel);
+    std::fflush(stdout);
+  }
+
+  void onProgress(double fraction, const std::string &status) override {
+    progress.update(fraction, status);
+  }
+
+  Progress progress;
+
+private:
+  static void printAsJson(const ChangedKernel &kernel) {
+    auto describe = [](const Expectation &each) {
+      return Json{{"outcome", toString(each.verdict)},
+                  {"details", each.details},
+                  {"reason", each.reason},
+                  {"failures", each.failures}};
+    };
+    printJson({{"kind", "change"},
+               {"version", recordVersion},
+               {"change", toString(kernel.comparison.change)},
+               {"fails", kernel.comparison.failsGate},
+               {"problem", kernel.key.first},
+               {"kernel", kernel.key.second},
+               {"before", describe(kernel.before)},
+               {"after", describe(kernel.after)}});
+  }
+
+  static void printAsText(const ChangedKernel &kernel) {
+    const Change change = kernel.comparison.change;
+    printLine(stdout, "{}: {} for {}", toString(change), kernel.key.second, kernel.key.first);
+    for (const auto &[sign, each] :
+         {std::pair('-', &kernel.before), std::pair('+', &kernel.after)}) {
+      printLine(stdout, "  {} {} {}", sign, toString(each->verdict), each->details);
+      if (isFinding(each->verdict))
+        printLine(stdout, "      fails {}",
+                  each->failures.empty() ? "in trials that the file does not list"
+                                         : "with " + toString(each->failures));
+      if (!each->reason.empty())
+        printLine(stdout, "      because {}", each->reason);
+    }
+    if (change == Change::NewFailure)
+      printLine(stdout, "  {}", checkCommand(kernel.gateCase->request, kernel.gateCase->input));
+  }
+
+  bool json;
+};
+
+class GateCommand {
+public:
+  GateCommand(const GateRequest &request, const RunOptions &options)
+      : request(request), options(options) {}
+
+  ExitCode againstExpectations() {
+    fs::path file = request.expectations;
+    if (file.empty())
+      file = isOurs && request.inputs.empty()
+                 ? suitesFolder() / "gate.expectations"
+                 : fs::path(options.scope.common.subject + ".expectations");
+    Expectations expected;
+    if (fs::exists(file) || (!request.update && !request.expectations.empty()))
+      expected = readExpectations(readFile(file), file.string());
+    else if (!request.update)
+      printLine(stderr,
+                "there is no {}, so no failure is known and no loss of coverage can show; --update "
+                "writes it",
+                file.string());
+    const Expectations actual =
+        gate.againstExpectations(expected, [&](const KernelKey &key) { return isAskedFor(key); });
+    const Completeness done = summarise();
+    if (!request.update)
+      return conclude(done, "--update accepts these changes in " + file.string());
+    if (done.harnessFailed() || done.judged() == 0)
+      throw HarnessError(fmt::format(
+          "{} was left as it is, since the harness failed or judged nothing", file.string()));
+    writeFile(file, writeExpectations(actual), WriteMode::Atomically);
+    printLine(stderr, "wrote {}", file.string());
+    return concludeRun(done, /*hasFindings=*/false);
+  }
+
+  ExitCode againstBaseline(const SubjectOptions &baseline) {
+    gate.againstBaseline(baseline);
+    const Completeness done = summarise();
+    printLine(stderr, "{} kernels have the same code in both builds, and did not run",
+              done.excused);
+    return conclude(done, "");
+  }
+
+private:
+  std::vector<GateCase> readCases() {
+    GatePlan plan{.isOwnSuite = request.inputs.empty(),
+                  .seed = options.scope.common.seed,
+                  .cases = request.cases.value_or(isOurs ? builtinCases : externalCases)};
+    if (plan.isOwnSuite)
+      plan.witnesses = readFile(suitesFolder() / "faults/witnesses.jsonl");
+    plan.suite = readInputs(
+        plan.isOwnSuite ? std::vector<std::string>{suitesFolder() / "regressions"} : request.inputs,
+        options.reading, &leftOut);
+    return gateCases(options.scope, plan);
+  }
+
+  KernelRunner runnerOnWorkers() const {
+    return [this](const RequestSource &next, const auto &onResult) {
+      checkInOrder(checkKernel, options.jobs, options.limits, next,
+                   [&](const CheckResult &result) { onResult(result.record); });
+    };
+  }
+
+  /// A gate that was narrowed by --target or --path has lost nothing outside them.
+  bool isAskedFor(const KernelKey &key) const {
+    const std::string place = key.second.substr(0, key.second.find_first_of("+@"));
+    return !request.isNarrowed ||
+           std::ranges::any_of(options.scope.requests(), [&](const Request &each) {
+             return place == each.target + ' ' + each.path;
+           });
+  }
+
+  Completeness summarise() {
+    const GateReport &report = gate.report();
+    Completeness done = report.completeness;
+    done.demand = options.allowsUnjudged ? Demand::Anything : Demand::Everything;
+    std::string changes;
+    for (const auto &[change, count] : report.changes)
+      changes += fmt::format("; {}: {}", toString(change), count);
+    printer.progress.hide();
+    printLine(stderr, "{} judged{} in {:.0f} s: {}{}", counted(done.judged(), "kernel"),
+              done.devices(), watch.seconds(), done.tally(), changes);
+    if (!request.inputs.empty())
+      leftOut.addDeclined(report.declined);
+    printLeftOut(leftOut);
+    done.omissions = leftOut.omissions;
+    return done;
+  }
+
+  ExitCode conclude(const Completeness &done, const std::string &remedy) const {
+    const ExitCode code = concludeRun(done, gate.report().failures > 0);
+    const char *unlessItFails = code == ExitCode::Clean ? "passes" : "cannot say";
+    printLine(stderr, "the gate {}{}", code == ExitCode::Findings ? "fails" : unlessItFails,
+              gate.report().changes.empty() || remedy.empty() ? "" : "; " + remedy);
+    return code;
+  }
+
+  const GateRequest &request;
+  const RunOptions &options;
+  bool isOurs = !isExternal(options.scope.common);
+  Stopwatch watch;
+  LeftOut leftOut;
+  Printer printer{options.json};
+  Gate gate{readCases(), runnerOnWorkers(), printer, request.failsFast && !request.update};
+};
+
+} // namespace
+
+ExitCode gate(const GateRequest &request, const RunOptions &options) {
+  if (request.baseline.empty())
+    return GateCommand(request, options).againstExpectations();
+  Scope baseline = options.scope;
+  for (const SubjectKind &kind : subjectKinds()) {
+    const SubjectFlag *flag = kind.buildFlag();
+    if (!flag || !request.baseline.contains(flag->field))
+      continue;
+    if (kind.name != baseline.common.subject || request.update || !request.expectations.empty())
+      throw InputError(
+          fmt::format("--baseline-{} goes with --subject {}, and takes the place of expectations",
+                      flag->name, kind.name));
+    baseline.common.subjectOptions[flag->field] = request.baseline.at(flag->field);
+  }
+  baseline.validate(options.limits.seconds);
+  return GateCommand(request, options).againstBaseline(baseline.common.subjectOptions);
+}
+
+} // namespace tilecheck::cli

@@ -1,0 +1,68 @@
+#include "cli/commands/Commands.h"
+#include "cli/common/Printing.h"
+#include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "fuzz/run/CheckKernel.h"
+#include "fuzz/run/GivenData.h"
+#include "reports/OutputFolder.h"
+#include "subjects/registry/Registry.h"
+
+#include <fmt/format.h>
+
+namespace tilecheck::cli {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns the file that has it.
+fs::path saveRegression(const std::string &id, const Request &kernel, const fs::path &suite) {
+  const bool isFile = suite.extension() == ".problems";
+  const fs::path folder = isFile ? fs::absolute(suite).parent_path() : suite;
+  fs::create_directories(folder);
+  // It failed only as the user wrote it.
+  if (!kernel.function.text.empty()) {
+    writeFile(folder / (id + ".mlir"), kernel.function.text);
+    return folder / (id + ".mlir");
+  }
+  const fs::path file = isFile ? suite : suite / (id + ".problems");
+  const std::string before = fs::exists(file) ? readFile(file) : "";
+  const std::string line =
+      fmt::format("v{} {}{}{}  # ", problemTextVersion, kernel.problem,
+                  kernel.settings.empty() ? "" : " ; ", fmt::join(kernel.settings, " "));
+  if (before.find(line) == std::string::npos)
+    writeFile(file,
+              fmt::format("{}{}{}, on {} {}\n",
+                          before.empty() || before.ends_with('\n') ? "" : "\n", line, id,
+                          kernel.target, kernel.path),
+              WriteMode::Append);
+  return file;
+}
+
+} // namespace
+
+ExitCode replay(const ReplayRequest &request, const RunOptions &options) {
+  const Finding finding = OutputFolder(request.folder).load(request.id);
+  Request kernel = (request.original ? finding.original : finding.shrunk).request;
+  if (request.withoutFaults)
+    kernel.faults.clear();
+  for (const auto &[field, option] : request.build)
+    kernel.subjectOptions[field] = option;
+  // What is wrong with the file is bad input here, but would be the harness failing in a worker.
+  loadGivenData(parseProblem(kernel.problem), kernel);
+  makeSubject(kernel, options.limits.seconds);
+
+  if (!request.suite.empty() &&
+      std::ranges::any_of(kernel.data, [](const GivenInput &each) { return !each.file.empty(); }))
+    throw InputError("--save-to: this kernel was checked with --input, and a suite holds no data");
+  if (!request.suite.empty())
+    printLine(stderr, "saved in {}", saveRegression(request.id, kernel, request.suite).string());
+  const ResultRecord record = Worker(checkKernel, options.limits).check(kernel).record;
+  printResult(record, options.json);
+  Completeness done;
+  done.add(record);
+  return concludeRun(done, done.failures() > 0);
+}
+
+} // namespace tilecheck::cli

@@ -1,0 +1,31 @@
+// What the compiler's stages report to their caller as they go.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+namespace mlir {
+class Operation;
+} // namespace mlir
+
+namespace tilecheck {
+
+/// Places where a caller can watch or rewrite the program on its way. Any may be empty; none may
+/// throw.
+struct CompileHooks {
+  /// Gets the `builtin.module` after the import (as "import") and after each pass, by the name
+  /// that the pass has in `tilecheck-opt`.
+  std::function<void(std::string_view pass, mlir::Operation *module)> afterPass;
+  /// Gets optimised LLVM IR.
+  std::function<void(std::string_view text)> onLlvmIr;
+  /// Gets the assembly, at the cost of running LLVM's back end a second time.
+  std::function<void(std::string_view text)> onAssembly;
+};
+
+struct CompileTimes {
+  double mlirSeconds = 0;
+  double llvmSeconds = 0;
+  double linkSeconds = 0;
+};
+
+} // namespace tilecheck

@@ -1,0 +1,67 @@
+#include "core/formats/mlir/Containers.h"
+
+#include "core/formats/text/Format.h"
+#include "core/formats/text/TextInput.h"
+#include "core/support/Errors.h"
+
+#include <fmt/core.h>
+#include <llvm/Support/MemoryBufferRef.h>
+#include <mlir/Bytecode/BytecodeReader.h>
+
+namespace tilecheck::reader {
+
+std::string withoutMarkdown(std::string_view text) {
+  std::string code;
+  std::string block;
+  bool isInBlock = false;
+  bool hasFence = false;
+  // A report's other blocks have commands and logs, and their labels cannot be trusted.
+  auto endBlock = [&] {
+    code += formatOfText(block) == Format::Mlir
+                ? block
+                : std::string(std::ranges::count(block, '\n'), '\n');
+    block.clear();
+  };
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    if (isFence(trimmed(line))) {
+      endBlock();
+      code += "// -----\n";
+      isInBlock = !isInBlock;
+      hasFence = true;
+    } else if (isInBlock) {
+      block.append(line) += '\n';
+    } else {
+      code += '\n';
+    }
+  }
+  endBlock();
+  return hasFence ? code : std::string(text);
+}
+
+std::string textOfBytecode(mlir::MLIRContext &context, std::string_view bytes,
+                           std::string_view fileName, const MlirOptions &options) {
+  std::string complaint;
+  const mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic &diagnostic) {
+    complaint = complaint.empty() ? diagnostic.str() : complaint;
+  });
+  mlir::Block top;
+  if (succeeded(mlir::readBytecodeFile(llvm::MemoryBufferRef(bytes, fileName), &top,
+                                       mlir::ParserConfig(&context)))) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    for (mlir::Operation &op : top)
+      stream << op << '\n';
+    return text;
+  }
+  try {
+    if (!options.lower)
+      throw InputError("it is not at hand");
+    return options.lower(std::string(bytes));
+  } catch (const InputError &error) {
+    throw InputError(fmt::format("{}: MLIR cannot read this bytecode ({}). IREE might, but {}",
+                                 fileName, printable(complaint), error.what()));
+  }
+}
+
+} // namespace tilecheck::reader

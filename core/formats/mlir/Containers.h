@@ -1,0 +1,18 @@
+// MLIR as it comes in something else: a report in Markdown, or bytecode.
+#pragma once
+
+#include "core/formats/mlir/MlirFormat.h"
+#include "core/formats/mlir/Upstream.h"
+
+namespace tilecheck::reader {
+
+/// If `text` has Markdown's fences: its blocks of MLIR as sections, each line where it was.
+/// Otherwise `text` itself.
+std::string withoutMarkdown(std::string_view text);
+
+/// The module as text. Bytecode with dialects that only IREE has goes through `options.lower`.
+/// Throws InputError.
+std::string textOfBytecode(mlir::MLIRContext &context, std::string_view bytes,
+                           std::string_view fileName, const MlirOptions &options);
+
+} // namespace tilecheck::reader

@@ -1,0 +1,101 @@
+// A named range of bytes with nothing around it, so that a stray access hits nothing. Every load
+// and store ends here, a wave at a time.
+#pragma once
+
+#include "devices/emulator/isa/Origin.h"
+
+#include <cstring>
+#include <span>
+
+namespace tilecheck::emulator {
+
+void poison(std::span<std::byte> bytes);
+
+inline constexpr uint32_t maxAccessBytes = 16;
+
+/// The lanes of one instruction that go to one memory.
+struct Access {
+  /// Its `memory`, `offset` and `lane` are not read. With `noLane`, it is the scalar unit's.
+  Place issuer;
+  uint64_t lanes;
+  /// For each lane, and the word of the payload that they start at.
+  uint32_t bytes;
+  uint32_t firstWord;
+  std::array<uint64_t, maxLanes> offsets;
+};
+
+/// Data on its way between registers and memory.
+struct Payload {
+  using Words = std::array<Lanes, maxAccessBytes / 4>;
+
+  Words words;
+  /// In other lanes, `undefined` and `origins` mean nothing.
+  uint64_t undefinedLanes = 0;
+  Words undefined;
+  std::array<Origin, maxLanes> origins;
+
+  /// Makes `undefined` mean something in `lane`.
+  void openLane(uint32_t lane, const Origin &origin);
+};
+
+/// `size` bytes into and out of a lane of a payload's words.
+template <size_t size>
+[[gnu::always_inline]] inline void putLane(Lanes *words, uint32_t lane, const void *source) {
+  std::array<uint32_t, (size + 3) / 4> data{};
+  std::memcpy(data.data(), source, size);
+  for (size_t word = 0; word < data.size(); ++word)
+    words[word][lane] = data[word];
+}
+
+template <size_t size>
+[[gnu::always_inline]] inline std::array<std::byte, size> getLane(const Lanes *words,
+                                                                  uint32_t lane) {
+  std::array<uint32_t, (size + 3) / 4> data;
+  for (size_t word = 0; word < data.size(); ++word)
+    data[word] = words[word][lane];
+  std::array<std::byte, size> bytes;
+  std::memcpy(bytes.data(), data.data(), size);
+  return bytes;
+}
+
+/// Calls `body.operator()<bytes>()`, so that its copies have a constant size.
+template <typename Body>
+[[gnu::always_inline]] inline void withSize(uint32_t bytes, Body body) {
+  [&]<size_t... size>(std::index_sequence<size...>) {
+    (void)((bytes == size && (body.template operator()<size>(), true)) || ...);
+  }(std::index_sequence<4, 16, 8, 2, 1, 12>());
+}
+
+class Memory {
+public:
+  Memory(std::string name, uint64_t size) : name(std::move(name)), size(size) {}
+  Memory(const Memory &) = delete;
+  Memory &operator=(const Memory &) = delete;
+  virtual ~Memory() = default;
+
+  /// A load may run past the end, as LLVM's widened ones do, and is undefined there. Any other
+  /// access out of range throws Stop if `checked`, and is otherwise left out.
+  void load(Access &access, Payload &payload, bool checked);
+  void store(Access &access, const Payload &payload, bool checked);
+
+  Place placeOf(const Access &access, uint32_t lane) const;
+
+  /// The store that a load of this byte raced with, for `OriginKind::Raced`.
+  virtual std::optional<Place> rivalAt(uint64_t /*offset*/) const { return std::nullopt; }
+
+  const std::string name;
+  const uint64_t size;
+
+protected:
+  /// Every lane is in range.
+  virtual void loadInRange(const Access &access, Payload &payload) = 0;
+  virtual void storeInRange(const Access &access, const Payload &payload);
+
+private:
+  uint64_t lanesOutOfRange(const Access &access) const;
+  void loadPastEnd(const Access &access, uint32_t lane, Payload &payload);
+  [[noreturn]] void refuse(const char *kind, const Access &access, uint32_t lane,
+                           const std::string &why) const;
+};
+
+} // namespace tilecheck::emulator

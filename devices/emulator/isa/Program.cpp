@@ -1,0 +1,90 @@
+#include "devices/emulator/isa/Program.h"
+
+#include "devices/emulator/isa/Stop.h"
+
+#include <set>
+
+namespace tilecheck::emulator {
+namespace {
+
+constexpr uint64_t wordBytes = 4;
+
+void collectVectorRegisters(const Instruction &instruction, std::set<uint16_t> &used) {
+  for (const Operand &operand : instruction.operands)
+    for (uint16_t word = 0; operand.isVector() && word < operand.count; ++word)
+      used.insert(operand.index + word);
+  for (const Instruction &half : instruction.halves)
+    collectVectorRegisters(half, used);
+}
+
+/// gfx9 indexes registers in a mode that is switched on around a move. This gives each instruction
+/// as later generations, which have moves of their own for it, would spell it.
+class IndexingMode {
+public:
+  std::string rewrite(const std::string &text) {
+    const size_t operands = text.find(' ');
+    if (text.starts_with("s_set_gpr_idx_on ")) {
+      move = text.ends_with("(SRC0)") ? "v_movrels_b32" : "v_movreld_b32";
+      const bool isKnown = text.ends_with("(SRC0)") || text.ends_with("(DST)");
+      return isKnown ? "s_mov_b32 m0," + text.substr(operands, text.find(',') - operands) : text;
+    }
+    if (text == "s_set_gpr_idx_off") {
+      move.clear();
+      return "s_nop 0";
+    }
+    if (move.empty() || !text.starts_with("v_"))
+      return text;
+    return text.starts_with("v_mov_b32_e32 ") ? move + text.substr(operands) : "indexed_" + text;
+  }
+
+private:
+  std::string move;
+};
+
+void runOffTheEnd(Wave &, const Instruction &) {
+  throw Stop(Verdict::Crash, "a wave ran past the end of the code");
+}
+
+} // namespace
+
+Program::Program(std::span<const PrintedInstruction> printed, uint64_t base,
+                 const Generation &generation, uint32_t lanes)
+    : generation(generation), base(base),
+      firstAddress(base + (printed.empty() ? 0 : printed.front().address)) {
+  // These hold the thread ids, whether or not they are read.
+  std::set<uint16_t> used{0, 1, 2};
+  instructions.reserve(printed.size() + 1);
+  uint64_t end = firstAddress;
+  IndexingMode indexing;
+  for (const PrintedInstruction &each : printed) {
+    Instruction &instruction =
+        instructions.emplace_back(decode(indexing.rewrite(each.text), generation, lanes));
+    instruction.text = each.text;
+    for (uint16_t number = 0;
+         instruction.effects.unit == Unit::Indexer && number < firstAccumulationRegister; ++number)
+      used.insert(number);
+    instruction.address = base + each.address;
+    instruction.nextAddress = end = instruction.address + each.bytes;
+    startingAt.resize((instruction.address - firstAddress) / wordBytes, -1);
+    startingAt.push_back(static_cast<int32_t>(instructions.size() - 1));
+    collectVectorRegisters(instruction, used);
+  }
+  instructions.push_back({.handler = runOffTheEnd, .address = end});
+  vectorRegisters.assign(used.begin(), used.end());
+}
+
+std::span<const Instruction> Program::around(const Instruction &instruction) const {
+  const int64_t place = &instruction - instructions.data();
+  // The last is no part of the code.
+  return {instructions.begin() + std::max<int64_t>(place - 4, 0),
+          instructions.begin() + std::min<int64_t>(place + 3, std::ssize(instructions) - 1)};
+}
+
+const Instruction *Program::at(uint64_t address) const {
+  const uint64_t word = (address - firstAddress) / wordBytes;
+  if (address % wordBytes != 0 || word >= startingAt.size() || startingAt[word] < 0)
+    return nullptr;
+  return &instructions[startingAt[word]];
+}
+
+} // namespace tilecheck::emulator

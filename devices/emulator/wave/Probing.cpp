@@ -1,0 +1,183 @@
+#include "devices/emulator/wave/Probing.h"
+
+#include "devices/emulator/checkers/UndefinedUses.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tilecheck::emulator {
+namespace {
+
+constexpr std::array<uint32_t, 6> extremes{0,          ~uint32_t{0}, 0x80808080,
+                                           0x7f7f7f7f, 0x7b7b7b7b,   0xfbfbfbfb};
+constexpr uint32_t fixedProbes = extremes.size() + 4;
+
+uint32_t probeValue(uint32_t probe, RegisterId id, uint32_t lane) {
+  if (probe < extremes.size())
+    return extremes[probe];
+  // Lanes 16 apart get the same, as RDNA3's matrix inputs must.
+  uint32_t value = (probe << 20 | id << 4 | lane % 16) * 0x9e3779b1;
+  value = (value ^ value >> 15) * 0x85ebca6b;
+  return value ^ value >> 13;
+}
+
+/// Extends `varied` to the whole of each number that it touches.
+uint32_t wholeNumbers(uint32_t varied, RegisterUse use) {
+  const uint32_t number = use.numberBits == 16 ? 0xffff : ~uint32_t{0};
+  if (use.numberBits != 0)
+    for (const uint32_t field : {number & use.bits, ~number & use.bits})
+      varied |= varied & field ? field : 0;
+  return varied;
+}
+
+class Prober {
+public:
+  Prober(Wave &wave, const Instruction &instruction)
+      : wave(wave), instruction(instruction), lanes(wave.lanesOf(instruction)), next(wave.next) {
+    for (const RegisterUse &use : instruction.uses.reads)
+      if (wave.undefined.lanesIn(use, lanes) != 0) {
+        sources.push_back(use);
+        watch(use.id);
+      }
+    for (const RegisterUse &use : instruction.uses.writes)
+      watch(use.id).isResult = true;
+  }
+
+  void run() {
+    const Instruction *firstTarget = nullptr;
+    wave.isProbing = true;
+    for (uint32_t probe = 0; probe < fixedProbes + instruction.effects.compares; ++probe) {
+      probe < fixedProbes ? fill(probe) : fillWithOtherSide();
+      instruction.handler(wave, instruction);
+      if (probe > 0 && wave.next != firstTarget)
+        reportUndefined("decides a branch", wave.placeAt(instruction), originFor(0));
+      firstTarget = wave.next;
+      compareAndRestore(probe == 0);
+    }
+    wave.isProbing = false;
+    instruction.handler(wave, instruction);
+    record();
+  }
+
+private:
+  struct Watched {
+    RegisterId id;
+    bool isResult;
+    Lanes before, undefined, first, varied;
+  };
+
+  Watched &watch(RegisterId id) {
+    if (const auto known = std::ranges::find(watched, id, &Watched::id); known != watched.end())
+      return *known;
+    Watched &added = watched.emplace_back(id);
+    const std::span<uint32_t> words = wave.wordsOf(id);
+    for (uint32_t lane = 0; lane < words.size(); ++lane) {
+      added.before[lane] = words[lane];
+      added.undefined[lane] = wave.undefined.bitsOf(id, lane);
+    }
+    return added;
+  }
+
+  template <typename Value>
+  void fill(const Watched &each, Value value) {
+    const std::span<uint32_t> words = wave.wordsOf(each.id);
+    for (uint32_t lane = 0; lane < words.size(); ++lane)
+      words[lane] =
+          (each.before[lane] & ~each.undefined[lane]) | (value(lane) & each.undefined[lane]);
+  }
+
+  void fill(uint32_t probe) {
+    for (const Watched &each : watched)
+      fill(each, [&](uint32_t lane) { return probeValue(probe, each.id, lane); });
+  }
+
+  /// No other value is likely to be equal to it.
+  void fillWithOtherSide() {
+    const std::span sides = std::span(instruction.operands).last(2);
+    for (size_t side = 0; side < 2; ++side) {
+      const Operand &own = sides[side];
+      for (unsigned word = 0; own.isRegister() && word < own.count; ++word) {
+        const auto each = std::ranges::find(watched, own.id() + word, &Watched::id);
+        Lanes space;
+        const Lanes &other = wave.read(
+            sides[1 - side],
+            std::min<unsigned>(word, sides[1 - side].isVector() ? sides[1 - side].count - 1 : 1),
+            space);
+        if (each != watched.end())
+          fill(*each, [&](uint32_t lane) { return other[lane] << own.shift; });
+      }
+    }
+  }
+
+  void compareAndRestore(bool isFirst) {
+    for (Watched &each : watched) {
+      const std::span<uint32_t> words = wave.wordsOf(each.id);
+      for (size_t lane = 0; lane < words.size(); ++lane) {
+        each.first[lane] = isFirst ? words[lane] : each.first[lane];
+        each.varied[lane] |= words[lane] ^ each.first[lane];
+        words[lane] = each.before[lane];
+      }
+    }
+    wave.next = next;
+  }
+
+  /// That of an input in the same lane, or failing that in any. One that was read from memory
+  /// says more than the unwritten rest of a register.
+  Origin originFor(uint32_t lane) const {
+    std::optional<Origin> found;
+    for (const uint64_t among : {uint64_t{1} << lane, lanes}) {
+      for (const RegisterUse &source : sources)
+        if (const uint64_t undefined = wave.undefined.lanesIn(source, among & lanes);
+            undefined != 0 && (!found || found->cause == OriginKind::UnwrittenRegister))
+          found = wave.undefined.originOf(source.id, std::countr_zero(undefined),
+                                          wave.placeAt(instruction));
+      if (found)
+        break;
+    }
+    return *found;
+  }
+
+  void record() {
+    // All are taken first, since a result may also be an input.
+    std::array<Origin, maxLanes> origins;
+    forEachLaneIn(lanes | 1, [&](uint32_t lane) {
+      if (std::ranges::any_of(watched, [&](const Watched &each) {
+            return each.varied[lane] != 0 && each.isResult;
+          }))
+        origins[lane] = originFor(lane);
+    });
+    for (const RegisterUse &use : instruction.uses.writes) {
+      const Watched &result = watch(use.id);
+      if (!isScalar(use.id)) {
+        forEachLaneIn(lanes, [&](uint32_t lane) {
+          const uint32_t varied = wholeNumbers(result.varied[lane], use) & use.bits;
+          wave.undefined.set(use.id, lane,
+                             varied | (wave.undefined.bitsOf(use.id, lane) & ~use.bits),
+                             varied != 0 ? &origins[lane] : nullptr);
+        });
+        continue;
+      }
+      const uint32_t varied = wholeNumbers(result.varied[0], use);
+      if (varied != 0 && use.id / 2 == scalarId(execRegister) / 2) {
+        Place place = wave.placeAt(instruction);
+        place.lane = std::countr_zero(varied) + 32 * (use.id % 2);
+        reportUndefined("decides which lanes take a branch", place, origins[0]);
+      }
+      wave.undefined.set(use.id, 0, varied, varied != 0 ? origins.data() : nullptr);
+    }
+  }
+
+  Wave &wave;
+  const Instruction &instruction;
+  uint64_t lanes;
+  const Instruction *next;
+  /// The inputs that have undefined bits.
+  std::vector<RegisterUse> sources;
+  std::vector<Watched> watched;
+};
+
+} // namespace
+
+void runOnUndefined(Wave &wave, const Instruction &instruction) { Prober(wave, instruction).run(); }
+
+} // namespace tilecheck::emulator

@@ -1,0 +1,60 @@
+#include "devices/emulator/wave/Step.h"
+
+#include "devices/emulator/checkers/UndefinedUses.h"
+#include "devices/emulator/wave/Probing.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tilecheck::emulator {
+namespace {
+
+void checkAddresses(const Wave &wave, const Instruction &instruction, uint64_t lanes) {
+  for (const RegisterUse &use : instruction.uses.addresses)
+    if (const uint64_t undefined = wave.undefined.lanesIn(use, lanes)) {
+      Place place = wave.placeAt(instruction);
+      const int lane = std::countr_zero(undefined);
+      place.lane = isScalar(use.id) ? noLane : static_cast<int8_t>(lane);
+      reportUndefined("is used as an address", place, wave.undefined.originOf(use.id, lane, place));
+    }
+}
+
+/// It needs no probing.
+bool isPlainCopy(const Instruction &instruction) {
+  return instruction.effects.copies &&
+         std::ranges::all_of(instruction.operands, [](const Operand &operand) {
+           return operand.isVector() && !operand.isModified;
+         });
+}
+
+} // namespace
+
+void stepOnMarkedRegisters(Wave &wave, const Instruction &instruction) {
+  const uint64_t lanes = wave.lanesOf(instruction);
+  const Unit unit = instruction.effects.unit;
+  wave.waits.check(wave.placeAt(instruction), lanes);
+  if (lanes != 0 || unit == Unit::ScalarMemory || unit == Unit::Branch)
+    checkAddresses(wave, instruction, lanes);
+  // Loads, stores and indexed moves carry undefined bits themselves.
+  if (!instruction.effects.computes() && unit != Unit::Branch) {
+    instruction.handler(wave, instruction);
+    return;
+  }
+  if (isPlainCopy(instruction)) {
+    instruction.handler(wave, instruction);
+    wave.undefined.copy(instruction.operands[0].id(), instruction.operands[1].id(), lanes,
+                        wave.placeAt(instruction));
+    return;
+  }
+  if (std::ranges::any_of(instruction.uses.reads, [&](const RegisterUse &use) {
+        return wave.undefined.lanesIn(use, lanes) != 0;
+      })) {
+    runOnUndefined(wave, instruction);
+    return;
+  }
+  instruction.handler(wave, instruction);
+  for (const RegisterUse &use : instruction.uses.writes)
+    wave.undefined.define(use, lanes);
+}
+
+} // namespace tilecheck::emulator

@@ -1,0 +1,20 @@
+// Runs one instruction under the checkers of registers.
+#pragma once
+
+#include "devices/emulator/wave/Wave.h"
+
+namespace tilecheck::emulator {
+
+void stepOnMarkedRegisters(Wave &wave, const Instruction &instruction);
+
+/// Most instructions touch nothing that is undefined or pending, and cost only this test.
+inline void step(Wave &wave, const Instruction &instruction) {
+  const RegisterSet &touched = instruction.uses.all;
+  if ((touched.meets(wave.undefined.registers()) || touched.meets(wave.waits.registers())) &&
+      wave.workgroupState.checked) [[unlikely]]
+    stepOnMarkedRegisters(wave, instruction);
+  else
+    instruction.handler(wave, instruction);
+}
+
+} // namespace tilecheck::emulator

@@ -1,0 +1,148 @@
+#include "devices/emulator/wave/Wave.h"
+
+#include "devices/emulator/isa/Program.h"
+#include "devices/emulator/isa/Stop.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace tilecheck::emulator {
+namespace {
+
+/// Bit `lane % 32` for each lane: with it, masks expand and pack without variable shifts.
+constexpr Lanes laneBits = [] {
+  Lanes bits{};
+  for (uint32_t lane = 0; lane < maxLanes; ++lane)
+    bits[lane] = uint32_t{1} << lane % 32;
+  return bits;
+}();
+
+/// Calls `body(lane, bit)` with each lane's bit of `mask`.
+template <typename Body>
+void forEachBit(uint32_t lanes, uint64_t mask, Body body) {
+  for (size_t first = 0; first < lanes; first += 32) {
+    const auto word = static_cast<uint32_t>(mask >> first);
+    for (size_t lane = 0; lane < 32; ++lane)
+      body(first + lane, (word & laneBits[lane]) != 0);
+  }
+}
+
+} // namespace
+
+Wave::Wave(const Program &program, uint32_t lanes, uint32_t scratchBytes,
+           WorkgroupState &workgroupState, uint8_t index)
+    : generation(program.generation), lanes(lanes), index(index), workgroupState(workgroupState),
+      scratch(scratchBytes), waits(generation), program(program),
+      vectors(program.usedVectorRegisters().back() + 1) {}
+
+void Wave::start(uint64_t entry, uint32_t activeLanes) {
+  scalars.fill(poisonWord);
+  for (uint16_t number : program.usedVectorRegisters())
+    forEachLane(lanes, [&](size_t lane) { vectors[number][lane] = poisonWord; });
+  scratch.reset();
+  undefined.reset(allLanes());
+  waits.reset();
+  existing = ~uint64_t{0} >> (64 - activeLanes);
+  initialize(execRegister, 2, existing);
+  state = State::Running;
+  executed = 0;
+  jump(entry);
+}
+
+void Wave::initialize(uint16_t first, unsigned count, uint64_t value) {
+  for (unsigned word = 0; word < count; ++word) {
+    scalars[first + word] = word < 2 ? value >> 32 * word : 0;
+    undefined.define({scalarId(first + word)}, 1);
+  }
+}
+
+void Wave::initialize(uint16_t first, const Lanes &values) {
+  write({.kind = Operand::Kind::Vector, .index = first}, 0, values);
+  undefined.define({first}, existing);
+}
+
+uint64_t Wave::lanesOf(const Instruction &instruction) const {
+  if (instruction.effects.reach == Reach::Picked)
+    return uint64_t{1} << readScalar(instruction.operands.back()) % lanes;
+  return instruction.effects.reach == Reach::All ? allLanes() : exec();
+}
+
+void Wave::jump(uint64_t address) {
+  next = program.at(address);
+  if (!next)
+    throw Stop(Verdict::Crash,
+               fmt::format("a jump to {:#x}, where no instruction starts", address));
+}
+
+const Lanes &Wave::prepare(const Operand &operand, unsigned word, Lanes &space) const {
+  if (operand.shuffle) {
+    space.fill(0);
+    forEachLaneIn(operand.shuffle->served(exec()) & allLanes(), [&](uint32_t lane) {
+      space[lane] = vectors[operand.index + word][operand.shuffle->sources[lane]];
+    });
+  } else if (operand.isVector()) {
+    space = vectors[operand.index + word];
+  } else {
+    const auto value = static_cast<uint32_t>(readScalar(operand) >> 32 * word);
+    forEachLane(lanes, [&](size_t lane) { space[lane] = value; });
+  }
+  if (!operand.isModified)
+    return space;
+
+  const uint32_t above = 32 - operand.shift - operand.width;
+  const uint32_t unused = 32 - operand.width;
+  if (operand.signExtend)
+    forEachLane(lanes, [&](size_t lane) {
+      space[lane] = static_cast<int32_t>(space[lane] << above) >> unused;
+    });
+  else if (unused != 0)
+    forEachLane(lanes, [&](size_t lane) { space[lane] = space[lane] << above >> unused; });
+  if (operand.widenHalf)
+    forEachLane(lanes, [&](size_t lane) {
+      const float wide = std::bit_cast<_Float16>(static_cast<uint16_t>(space[lane]));
+      space[lane] = std::bit_cast<uint32_t>(wide);
+    });
+  const uint32_t kept = operand.absolute ? ~operand.signBit : ~uint32_t{0};
+  const uint32_t flipped = operand.negate ? operand.signBit : 0;
+  // A float has its sign in its last word.
+  if ((operand.absolute || operand.negate) && word == operand.signWord)
+    forEachLane(lanes, [&](size_t lane) { space[lane] = (space[lane] & kept) ^ flipped; });
+  return space;
+}
+
+const Lanes &Wave::readFlags(const Operand &operand, Lanes &space) const {
+  forEachBit(lanes, readScalar(operand), [&](size_t lane, bool bit) { space[lane] = bit; });
+  return space;
+}
+
+void Wave::write(const Operand &operand, unsigned word, const Lanes &values) {
+  uint32_t *__restrict target = vectors[operand.index + word].data();
+  if (operand.width == 32 && exec() == allLanes()) [[likely]] {
+    for (size_t first = 0; first < lanes; first += 32)
+      std::memcpy(&target[first], &values[first], 32 * sizeof(uint32_t));
+    return;
+  }
+  const uint32_t shift = operand.shift;
+  const uint32_t field = ~uint32_t{0} >> (32 - operand.width) << shift;
+  const uint32_t kept = operand.keepsRest ? ~field : 0;
+  forEachBit(lanes, exec(), [&](size_t lane, bool active) {
+    const uint32_t merged = (target[lane] & kept) | (values[lane] << shift & field);
+    target[lane] = active ? merged : target[lane];
+  });
+}
+
+uint64_t Wave::packFlags(const Lanes &flags) const {
+  uint64_t mask = 0;
+  for (size_t first = 0; first < lanes; first += 32) {
+    uint32_t word = 0;
+#pragma clang loop unroll(disable)
+    for (size_t lane = 0; lane < 32; ++lane)
+      word |= -flags[first + lane] & laneBits[lane];
+    mask |= uint64_t{word} << first;
+  }
+  return mask & exec();
+}
+
+} // namespace tilecheck::emulator

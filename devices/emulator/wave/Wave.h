@@ -1,0 +1,118 @@
+// One wavefront: its registers, what the checkers know of them, and the memory that it can reach.
+#pragma once
+
+#include "devices/emulator/checkers/Barriers.h"
+#include "devices/emulator/checkers/UndefinedBits.h"
+#include "devices/emulator/checkers/Waits.h"
+#include "devices/emulator/memory/AddressSpace.h"
+#include "devices/emulator/memory/ScratchMemory.h"
+#include "devices/emulator/memory/SharedMemory.h"
+
+namespace tilecheck::emulator {
+
+class Program;
+
+/// What the waves of a workgroup have in common.
+struct WorkgroupState {
+  const AddressSpace &global;
+  SharedMemory shared;
+  /// Whether the checkers are on.
+  bool checked = true;
+  Barriers barriers;
+  /// In row-major order of the grid.
+  uint64_t workgroup = 0;
+};
+
+class Wave {
+public:
+  enum class State : uint8_t { Running, AtBarrier, Ended };
+
+  Wave(const Program &program, uint32_t lanes, uint32_t scratchBytes,
+       WorkgroupState &workgroupState, uint8_t index);
+
+  /// Makes all that the wave owns undefined, and points it at `entry` with `activeLanes` on.
+  void start(uint64_t entry, uint32_t activeLanes);
+  /// Gives scalar registers, or the lanes that exist of a vector one, their defined first values.
+  void initialize(uint16_t first, unsigned count, uint64_t value);
+  void initialize(uint16_t first, const Lanes &values);
+  /// Throws Stop if no instruction starts there.
+  void jump(uint64_t address);
+
+  uint64_t exec() const { return readRegisters(execRegister, lanes / 32); }
+  void setExec(uint64_t mask) { writeRegisters(execRegister, lanes / 32, mask); }
+  uint64_t allLanes() const { return ~uint64_t{0} >> (64 - lanes); }
+
+  /// The lanes that the workgroup has threads for.
+  uint64_t existingLanes() const { return existing; }
+  uint64_t lanesOf(const Instruction &instruction) const;
+  Place placeAt(const Instruction &instruction) const {
+    return {&instruction, nullptr, 0, workgroupState.workgroup, index, noLane};
+  }
+  bool scc() const { return scalars[sccRegister] & 1; }
+  void setScc(bool value) { scalars[sccRegister] = value; }
+
+  /// One or two scalar registers.
+  uint64_t readRegisters(uint16_t first, unsigned count) const {
+    return scalars[first] | (count > 1 ? uint64_t{scalars[first + 1]} << 32 : 0);
+  }
+  void writeRegisters(uint16_t first, unsigned count, uint64_t value) {
+    scalars[first] = value;
+    if (count > 1)
+      scalars[first + 1] = value >> 32;
+  }
+  uint64_t readScalar(const Operand &operand) const {
+    return operand.kind == Operand::Kind::Scalar ? readRegisters(operand.index, operand.count)
+                                                 : operand.bits;
+  }
+  void writeScalar(const Operand &operand, uint64_t value) {
+    if (operand.kind == Operand::Kind::Scalar)
+      writeRegisters(operand.index, operand.count, value);
+  }
+
+  /// A whole register, whatever EXEC is.
+  Lanes &vector(unsigned number) { return vectors[number]; }
+  const Lanes &vector(unsigned number) const { return vectors[number]; }
+
+  /// Each lane of a register of either file.
+  std::span<uint32_t> wordsOf(RegisterId id) {
+    return isScalar(id) ? std::span(&scalars[id - vectorRegisterCount], 1)
+                        : std::span(vectors[id].data(), lanes);
+  }
+
+  /// Word `word` of any operand in each lane, with its modifiers applied. It may live in `space`.
+  const Lanes &read(const Operand &operand, unsigned word, Lanes &space) const {
+    if (operand.isVector() && !operand.isModified) [[likely]]
+      return vectors[operand.index + word];
+    return prepare(operand, word, space);
+  }
+  /// A lane mask, as 0 or 1 in each lane.
+  const Lanes &readFlags(const Operand &operand, Lanes &space) const;
+  /// Writes the operand's field, in the active lanes.
+  void write(const Operand &operand, unsigned word, const Lanes &values);
+  /// The mask of the active lanes whose flag is 1.
+  uint64_t packFlags(const Lanes &flags) const;
+
+  const Generation &generation;
+  const uint32_t lanes;
+  const uint8_t index;
+  WorkgroupState &workgroupState;
+  ScratchMemory scratch;
+  UndefinedBits undefined;
+  Waits waits;
+  const Instruction *next = nullptr;
+  State state = State::Running;
+  /// The instruction in hand is only being tried, and must leave no trace but in registers.
+  bool isProbing = false;
+  /// Instructions since `start`.
+  uint64_t executed = 0;
+
+private:
+  const Lanes &prepare(const Operand &operand, unsigned word, Lanes &space) const;
+
+  const Program &program;
+  uint64_t existing = 0;
+  std::array<uint32_t, scalarRegisterCount> scalars{};
+  std::vector<Lanes> vectors;
+};
+
+} // namespace tilecheck::emulator

@@ -1,0 +1,93 @@
+#include "fuzz/campaign/Cells.h"
+
+#include "core/config/ConfigText.h"
+#include "core/problem/ProblemText.h"
+
+#include <fmt/core.h>
+
+namespace tilecheck {
+namespace {
+
+constexpr const char *anyKernel = "any";
+
+std::string inputName(ElementType type) { return fmt::format("input={}", toString(type)); }
+
+} // namespace
+
+std::string cellName(std::string_view target, std::string_view path, std::string_view what) {
+  return fmt::format("{} {} {}", target, path, what);
+}
+
+std::string AimedCell::name() const {
+  return cellName(target->name, toString(path),
+                  intrinsic ? std::string(intrinsic->name) : inputName(input));
+}
+
+std::vector<AimedCell> aimedCells(const Scope &scope) {
+  std::vector<AimedCell> cells;
+  if (isExternal(scope.common))
+    return cells;
+  for (const Request &request : scope.requests()) {
+    const Target &target = targetOf(request);
+    const Path path = pathNamed(request.path);
+    if (backendOf(path) != target.backend())
+      continue;
+    for (const Intrinsic &intrinsic : target.architecture->intrinsics)
+      if (usesIntrinsic(path) && (path == Path::Mma ? intrinsic.blocks == 1 : !intrinsic.scaled))
+        cells.push_back({&target, path, findIntrinsic(intrinsic.name), intrinsic.input});
+    // Floats of 4 bits come only in scaled blocks, which are a loop too many for the tables.
+    for (const ElementFormat &format : elementFormats())
+      if (!usesIntrinsic(path) && format.type != ElementType::F8E8M0FNU &&
+          (format.bits >= 8 || path != Path::SpirvVectorize))
+        cells.push_back({&target, path, nullptr, format.type});
+  }
+  return cells;
+}
+
+CellCounts emptyCells(const Scope &scope) {
+  CellCounts cells;
+  for (const AimedCell &cell : aimedCells(scope)) {
+    auto name = [&](std::string_view what) {
+      cells[cellName(cell.target->name, toString(cell.path), what)];
+    };
+    name(inputName(cell.input));
+    if (cell.intrinsic)
+      name(cell.intrinsic->name);
+    for (const TuningChoice &choice : tuningChoices())
+      for (std::string_view value : choice.values)
+        if (offers(cell.path, choice, value))
+          name(fmt::format("{}={}", choice.name, value));
+  }
+  for (const Request &request : scope.requests())
+    if (isExternal(request))
+      cells[cellName(request.target, request.path, anyKernel)];
+  return cells;
+}
+
+void countCells(const ResultRecord &record, CellCounts &counts) {
+  if (record.outcome.verdict != Verdict::Pass && !isFinding(record.outcome.verdict))
+    return;
+  auto count = [&](std::string_view what) {
+    ++counts[cellName(record.request.target, record.request.path, what)];
+  };
+  if (isExternal(record.request)) {
+    count(anyKernel);
+    return;
+  }
+  const Config config = parseConfig(record.config);
+  if (config.intrinsic)
+    count(config.intrinsic->name);
+  count(inputName(parseProblem(record.request.problem).lhs.type));
+  for (const TuningChoice &choice : tuningChoices())
+    count(fmt::format("{}={}", choice.name, choice.get(config.tuning)));
+}
+
+std::vector<std::string> neverReached(const CellCounts &counts) {
+  std::vector<std::string> names;
+  for (const auto &[name, count] : counts)
+    if (count == 0)
+      names.push_back(name);
+  return names;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,36 @@
+// Coverage: the combinations that a campaign should reach, and how often it has. Each cell is named
+// "TARGET PATH WHAT". WHAT is an intrinsic, a type as in "input=f16", or a tuning choice as in
+// "prefetch=true". For other subjects than the built-in one it is "any".
+#pragma once
+
+#include "core/config/Paths.h"
+#include "fuzz/campaign/Campaign.h"
+
+#include <map>
+
+namespace tilecheck {
+
+using CellCounts = std::map<std::string, int64_t>;
+
+std::string cellName(std::string_view target, std::string_view path, std::string_view what);
+
+/// An intrinsic on a path of a target; or on a path that has none, an input type.
+struct AimedCell {
+  const Target *target;
+  Path path;
+  const Intrinsic *intrinsic;
+  ElementType input;
+
+  std::string name() const;
+};
+
+/// Those that the rules allow.
+std::vector<AimedCell> aimedCells(const Scope &scope);
+
+/// Every cell of the scope, at 0.
+CellCounts emptyCells(const Scope &scope);
+/// Counts the kernel in each of its cells, if it was judged.
+void countCells(const ResultRecord &record, CellCounts &counts);
+std::vector<std::string> neverReached(const CellCounts &counts);
+
+} // namespace tilecheck

@@ -1,0 +1,265 @@
+#include "fuzz/campaign/Merge.h"
+
+#include "core/problem/ProblemText.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/Hash.h"
+#include "fuzz/campaign/Cells.h"
+#include "fuzz/campaign/OpenRun.h"
+#include "fuzz/triage/Conditions.h"
+#include "fuzz/triage/Grouping.h"
+#include "fuzz/triage/Investigation.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <deque>
+#include <fstream>
+
+namespace tilecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A run of tilecheck-run, as far as its lines have been read.
+struct BundleRun {
+  Run run{.started = currentTime(), .command = "bundles", .subject = "builtin"};
+  /// How many it set out to run. The first release did not say.
+  int64_t bundles = 0;
+  int64_t results = 0;
+};
+
+/// A run in a folder that is being merged.
+struct Part {
+  Store *source;
+  Run run;
+  /// In the folder that takes it.
+  int64_t number = 0;
+};
+
+class Merger {
+public:
+  explicit Merger(Store &store) : store(store), findings(store.findings()) {}
+
+  void addFolders(std::deque<Store> &sources) {
+    std::multimap<std::string, Part> byStart;
+    for (Store &source : sources)
+      for (const Run &run : source.runs())
+        byStart.emplace(run.started, Part{&source, run});
+    std::vector<Part> parts;
+    for (auto &[started, part] : byStart) {
+      part.number = join(part.run, part.source->steeringOf(part.run.number));
+      parts.push_back(part);
+    }
+    for (Store &source : sources)
+      if (const History history = readHistory(source); history.latestRun())
+        for (const Part &part : parts)
+          if (part.source == &source && part.run.number == history.latestRun()->run.number)
+            outcome.latestRuns.insert(part.number);
+    addFindings(parts);
+    for (const Part &part : parts)
+      addResults(part);
+    for (Store &source : sources)
+      addDecisions(source);
+  }
+
+  /// Each run begins with a line that names it. Results without one are named by the whole file.
+  void addLines(const fs::path &file) {
+    std::ifstream lines(file, std::ios::binary);
+    if (!lines)
+      throw InputError(fmt::format(
+          "{}: it is neither a campaign's folder nor results of tilecheck-run", file.string()));
+    BundleRun current;
+    current.run.uid = fmt::format("{:016x}", stableHash(readFile(file)));
+    int64_t number = 0;
+    int64_t lastRun = 0;
+    auto endRun = [&] {
+      if (current.results + current.bundles == 0)
+        return;
+      if (current.results >= current.bundles)
+        current.run.finishedShards = {0};
+      lastRun = join(current.run, {});
+    };
+    for (std::string line; std::getline(lines, line);) {
+      const std::string place = fmt::format("{}:{}", file.string(), ++number);
+      if (line.find_first_not_of(" \t\r") == std::string::npos)
+        continue;
+      const Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+      if (json.is_discarded() && line.starts_with(R"({"kind":"result")")) {
+        outcome.cutLines.push_back(place);
+      } else if (json.is_object() && json.contains("id") && json.value("kind", Json()) == "run") {
+        endRun();
+        current = {.bundles = bundlesIn(json, place)};
+        current.run.uid = fmt::format("{:016x}", stableHash(toJsonText(json["id"])));
+      } else {
+        addResult(current, recordOn(line, place));
+      }
+    }
+    endRun();
+    if (lastRun == 0)
+      throw InputError(fmt::format("{}: it holds no results", file.string()));
+    outcome.latestRuns.insert(lastRun);
+  }
+
+  /// The kernels cannot be run here, so these are not shrunk.
+  Merged finish() {
+    for (int64_t run : outcome.runs)
+      while (const auto failure = store.nextUntriaged(run)) {
+        const auto same = std::ranges::find_if(
+            findings, [&](const Finding &each) { return explains(each, failure->second); });
+        store.assign(run, failure->first,
+                     same == findings.end() ? take(investigate(failure->second, {}), run, {})
+                                            : same->id);
+      }
+    return outcome;
+  }
+
+private:
+  static ResultRecord recordOn(const std::string &line, const std::string &place) try {
+    const ResultRecord record = Json::parse(line);
+    conditionsOf(record);
+    return record;
+  } catch (const std::exception &error) {
+    throw InputError(fmt::format("{}: {}", place, error.what()));
+  }
+
+  static int64_t bundlesIn(const Json &header, const std::string &place) {
+    const Json count = header.value("bundles", Json(0U));
+    if (!count.is_number_unsigned())
+      throw InputError(fmt::format("{}: 'bundles' must be a count", place));
+    return count.get<int32_t>();
+  }
+
+  void addResult(BundleRun &current, const ResultRecord &record) {
+    Run &run = current.run;
+    if (current.results == 0) {
+      run.subject = record.request.subject;
+      run.seed = record.request.seed;
+      run.number = join(run, {});
+    }
+    CellCounts cells;
+    if (store.addResult(run.number, {current.results++, 0}, record))
+      countCells(record, cells);
+    store.addCoverage(run.number, cells);
+  }
+
+  int64_t join(Run run, const Counts &steering) {
+    std::vector<Run> runs = store.runs();
+    if (const auto same = std::ranges::find(runs, run.uid, &Run::uid); same != runs.end()) {
+      same->finishedShards.merge(run.finishedShards);
+      same->seconds = std::max(same->seconds, run.seconds);
+      store.updateRun(run = *same);
+    } else {
+      run.key.clear();
+      store.addRun(run, steering);
+    }
+    outcome.runs.insert(run.number);
+    return run.number;
+  }
+
+  /// Returns the id that it has here. `files` is its folder, if it has one.
+  std::string take(Finding finding, int64_t run, const fs::path &files) {
+    auto isTaken = [&](const std::string &id) {
+      return std::ranges::count(findings, id, &Finding::id) > 0;
+    };
+    auto same = std::ranges::find(findings, finding.id, &Finding::id);
+    if (same == findings.end() || !isSameFinding(*same, finding))
+      same = std::ranges::find_if(
+          findings, [&](const Finding &each) { return isSameFinding(each, finding); });
+    if (same != findings.end()) {
+      absorb(*same, finding);
+      store.saveFinding(*same);
+      return same->id;
+    }
+    if (finding.id.empty() || isTaken(finding.id))
+      finding.id = idFor(finding, isTaken);
+    const auto like = std::ranges::find_if(
+        findings, [&](const Finding &each) { return resembles(each, finding); });
+    finding.resembles = like == findings.end() ? "" : like->id;
+    joinIfNews(store, run, finding);
+    copyFinding(finding, files, store);
+    return findings.emplace_back(finding).id;
+  }
+
+  /// In the order in which one machine would have met them, so that each keeps the id it would have
+  /// had.
+  void addFindings(const std::vector<Part> &parts) {
+    std::multimap<std::pair<int64_t, Slot>, std::tuple<const Part *, Finding, bool>> seen;
+    for (const Part &part : parts) {
+      const auto sightings = part.source->sightings();
+      for (const Finding &finding : part.source->findings())
+        for (const Sighting &sighting : sightings.at(finding.id))
+          if (sighting.run == part.run.number)
+            seen.emplace(std::pair(part.number, part.source->firstHit(sighting.run, finding.id)),
+                         std::tuple(&part, finding, sighting.fails));
+    }
+    for (const auto &[when, what] : seen) {
+      const auto &[part, finding, fails] = what;
+      const auto [name, isNew] = names.try_emplace({part->source, finding.id});
+      if (isNew)
+        name->second = take(finding, part->number, part->source->folder().folderOf(finding.id));
+      store.addSighting(name->second, {part->number, fails});
+    }
+  }
+
+  void addResults(const Part &part) {
+    CellCounts cells = part.source->coverage(part.run.number);
+    for (auto &[cell, count] : cells)
+      count = 0;
+    part.source->forEachResult(
+        part.run.number, [&](Slot slot, const std::string &json, const std::string &finding) {
+          const ResultRecord record = Json::parse(json);
+          if (!store.addResult(part.number, slot, record))
+            return;
+          countCells(record, cells);
+          // A campaign that is still running may have found it only just now.
+          if (const auto name = names.find({part.source, finding}); name != names.end())
+            store.assign(part.number, slot, name->second);
+        });
+    store.addCoverage(part.number, cells);
+  }
+
+  void addDecisions(Store &source) {
+    std::map<std::string, Decision> own = store.decisions();
+    for (auto [id, decision] : source.decisions()) {
+      const std::string name = names[{&source, id}];
+      decision.duplicateOf = names[{&source, decision.duplicateOf}];
+      if (!name.empty() && name != decision.duplicateOf && !own.contains(name) &&
+          !(decision.issue + decision.duplicateOf).empty())
+        store.decide(name, decision);
+    }
+  }
+
+  Store &store;
+  std::vector<Finding> findings;
+  std::map<std::pair<const Store *, std::string>, std::string> names;
+  Merged outcome;
+};
+
+} // namespace
+
+Merged mergeInto(Store &store, const std::vector<std::string> &sources) {
+  std::deque<Store> folders;
+  std::vector<fs::path> files;
+  for (const std::string &source : sources) {
+    if (!fs::is_directory(source))
+      files.emplace_back(source);
+    else if (fs::equivalent(source, store.folder().path()))
+      continue;
+    else if (Store::isIn(OutputFolder(source)) || !fs::exists(fs::path(source) / "results.jsonl"))
+      folders.emplace_back(OutputFolder(source), Store::Opening::Existing);
+    else
+      files.push_back(fs::path(source) / "results.jsonl");
+  }
+  Merged merged;
+  store.write([&] {
+    Merger merger(store);
+    merger.addFolders(folders);
+    for (const fs::path &file : files)
+      merger.addLines(file);
+    merged = merger.finish();
+  });
+  return merged;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,90 @@
+#include "fuzz/inputs/InputData.h"
+
+#include "core/formats/npy/Npy.h"
+#include "core/problem/RunTimeSizes.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "fuzz/run/GivenData.h"
+
+#include <fmt/core.h>
+
+namespace tilecheck {
+namespace {
+
+/// For each file, its place in `Problem::inputs`, or -1 if it is not read.
+std::vector<int> inputsOf(const SourcedProblem &sourced) {
+  std::vector<int> inputs;
+  inputs.reserve(sourced.function.arguments.size());
+  for (const GivenArgument &argument : sourced.function.arguments)
+    inputs.push_back(argument.input);
+  while (sourced.function.name.empty() && inputs.size() < sourced.problem.inputs().size())
+    inputs.push_back(static_cast<int>(inputs.size()));
+  return inputs;
+}
+
+std::optional<Shape> shapeIn(const std::string &file) {
+  if (!std::filesystem::is_regular_file(file))
+    throw InputError(fmt::format(
+        "{}: there is no such plain file; give its path alone, with no type, and no pipe", file));
+  const std::string bytes = readFile(file, maxDataBytes);
+  try {
+    return isNpy(bytes) ? std::optional(shapeOfNpy(bytes)) : std::nullopt;
+  } catch (const InputError &error) {
+    throw InputError(fmt::format("{}: {}", file, error.what()));
+  }
+}
+
+SourcedProblem withFiles(SourcedProblem sourced, const std::vector<std::string> &files) {
+  const std::vector<int> inputs = inputsOf(sourced);
+  if (inputs.size() != files.size())
+    throw InputError(fmt::format("it takes {} files, and got {}", inputs.size(), files.size()));
+  std::map<size_t, Shape> shapes;
+  for (size_t file = 0; file < files.size(); ++file) {
+    if (inputs[file] < 0)
+      continue;
+    sourced.data.push_back({inputs[file], std::filesystem::absolute(files[file])});
+    if (const std::optional<Shape> shape = shapeIn(files[file]))
+      shapes[inputs[file]] = *shape;
+  }
+  if (!sourced.function.name.empty())
+    sourced.problem = withSizesFor(sourced.problem, shapes);
+  for (size_t file = 0; file < files.size(); ++file)
+    if (inputs[file] >= 0)
+      readDataFile(files[file], *sourced.problem.inputs()[inputs[file]].operand);
+  return sourced;
+}
+
+} // namespace
+
+std::vector<SourcedProblem> withData(const std::vector<SourcedProblem> &problems,
+                                     const std::vector<std::string> &files,
+                                     const std::function<void(const std::string &)> &onMisfit) {
+  std::vector<SourcedProblem> all;
+  std::vector<std::string> misfits;
+  bool anyFits = false;
+  for (const SourcedProblem &each : problems) {
+    // Of one function's sizes, the first are the typical ones.
+    if (!all.empty() && !each.function.name.empty() && all.back().source == each.source) {
+      all.push_back(each);
+      continue;
+    }
+    try {
+      all.push_back(withFiles(each, files));
+      anyFits = true;
+      if (all.back().problem == each.problem)
+        continue;
+    } catch (const InputError &error) {
+      misfits.push_back(fmt::format("--input does not fit {}: {}",
+                                    each.source.empty() ? "the problem" : each.source,
+                                    error.what()));
+    }
+    all.push_back(each);
+  }
+  if (!anyFits)
+    throw InputError(misfits.front());
+  for (const std::string &misfit : misfits)
+    onMisfit(misfit);
+  return all;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,292 @@
+#include "fuzz/inputs/Inputs.h"
+
+#include "core/config/ConfigOptions.h"
+#include "core/formats/benchdnn/BenchdnnFormat.h"
+#include "core/formats/commands/CommandsFormat.h"
+#include "core/formats/mlir/MlirFormat.h"
+#include "core/formats/onnx/OnnxFormat.h"
+#include "core/formats/text/Collector.h"
+#include "core/formats/text/ProblemFile.h"
+#include "core/formats/text/TextInput.h"
+#include "core/problem/ProblemText.h"
+#include "core/result/ResultRecord.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/Hash.h"
+#include "fuzz/inputs/InputData.h"
+#include "reports/store/Store.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+namespace tilecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t mostLinesRepeated = 3;
+
+/// Without prose, hidden files, and what tilecheck itself has written.
+std::set<fs::path> filesIn(const fs::path &folder) {
+  std::set<fs::path> files;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const fs::path &path = entry->path();
+    if (path.filename().string().starts_with('.') ||
+        (entry->is_directory() && Store::isIn(OutputFolder(path))))
+      entry.disable_recursion_pending();
+    else if (entry->is_regular_file() && path.extension() != ".md")
+      files.insert(path);
+  }
+  return files;
+}
+
+class Inputs {
+public:
+  explicit Inputs(const InputOptions &options) : options(options) {}
+
+  void read(const std::string &input) {
+    const int64_t before = entries;
+    // A typed entry can be too long to be a file's name, which is no error.
+    std::error_code ignored;
+    if (fs::is_directory(input, ignored))
+      readFolder(input);
+    else if (fs::exists(input, ignored))
+      readNamedFile(input);
+    else
+      readTyped(input);
+    if (entries == before)
+      throw InputError(fmt::format("{}: it holds no problems", printable(input)));
+  }
+
+  std::vector<SourcedProblem> problems;
+  int64_t entries = 0, skipped = 0;
+  /// Each is a place and a cause.
+  std::vector<std::string> skips;
+  int64_t skippedLayers = 0;
+  /// The places of functions that the subject gets without what they have for IREE.
+  std::set<std::string> stripped;
+  bool hasLowered = false;
+  /// The names of those of MLIR functions.
+  std::set<std::string> dynamicLoops;
+
+private:
+  void add(SourcedProblem each, int64_t count = 1) {
+    entries += count;
+    // To another compiler, two functions differ even if they mean the same; and so they
+    // do in what they make of data.
+    const uint64_t file = each.file || !options.dataFiles.empty() ? stableHash(each.source) : 0;
+    if (seen.insert(fmt::format("{} {} {}", toString(each.problem), fmt::join(each.settings, " "),
+                                file))
+            .second)
+      problems.push_back(std::move(each));
+  }
+
+  void skip(std::string placeAndCause, int64_t count = 1, Skipped what = Skipped::Layer) {
+    options.onSkip(placeAndCause, count);
+    skips.push_back(std::move(placeAndCause));
+    skipped += count;
+    skippedLayers += what == Skipped::Layer ? count : 0;
+  }
+
+  void add(const Reading &reading) {
+    for (const auto &[cause, place, count, what] : reading.skipped)
+      skip(fmt::format("{}{}: {}", toString(place).empty() ? "the entry" : toString(place),
+                       count > 1 ? fmt::format(" and {} more", count - 1) : "", cause),
+           count, what);
+    for (const ReadProblem &each : reading.problems)
+      add({each.problem, toString(each.place)}, each.count);
+  }
+
+  void readListed(const ListedProblem &each, const std::string &file) {
+    try {
+      optionsFrom(each.settings);
+    } catch (const InputError &error) {
+      throw InputError(fmt::format("{}:{}: {}", file, each.line, error.what()));
+    }
+    add({.problem = each.problem,
+         .source = toString(Place{file, each.line, each.label}),
+         .settings = each.settings},
+        each.count);
+  }
+
+  void readFunctions(const std::string &text, const std::string &file) {
+    MlirOptions reading{.onSkip = [&](const std::string &cause) { skip(cause); },
+                        .sizes = {options.sizes, options.batch}};
+    if (options.lower)
+      reading.lower = [&](const std::string &foreign) {
+        hasLowered = true;
+        return options.lower(foreign);
+      };
+    bool hasUsedBatch = false;
+    for (MlirProblem &each : readMlir(text, file, reading)) {
+      for (const Loop &loop : each.problem.loops)
+        if (loop.dynamic)
+          dynamicLoops.insert(loop.name);
+      hasUsedBatch |=
+          !each.problem.result.empty() && each.problem.loops[each.problem.result[0].loop].dynamic;
+      SourcedProblem sourced{each.problem,
+                             toString(Place{file, each.line, each.function}),
+                             {"", each.function, each.arguments, each.assumesFinite},
+                             options.keepsFunctions ? each.text : nullptr};
+      sourced.fileName = file.empty() ? text : file;
+      if (!sourced.file && (each.hasIreeConfig || (each.hasIreeOps && !options.keepsFunctions))) {
+        stripped.insert(sourced.source);
+        sourced.source += " (without IREE's configs and dialects)";
+      }
+      if (options.keepsFunctions && !each.text)
+        sourced.source += " (written anew, since it cannot be called as it stands)";
+      if (sourced.file || !options.dataFiles.empty())
+        sourced.data = std::move(each.constants);
+      add(std::move(sourced));
+    }
+    if (options.batch && !hasUsedBatch)
+      throw InputError(
+          fmt::format("--batch: no function of {} has a result whose first dimension is dynamic",
+                      file.empty() ? "the text" : file));
+  }
+
+  void readText(Format format, const std::string &text, const std::string &file) {
+    if (format == Format::Miopen || format == Format::Blas) {
+      add(readCommands(text, file, {options.batch}));
+    } else if (format == Format::Benchdnn) {
+      add(readBenchdnn(text, file, {options.batch}));
+    } else if (format == Format::Mlir) {
+      readFunctions(text, file);
+    } else if (options.batch) {
+      throw InputError(fmt::format("--batch: {} does not say which loop is a batch",
+                                   file.empty() ? "a problem's text" : file));
+    } else if (!file.empty()) {
+      for (const ListedProblem &each : readProblemFile(text, file))
+        readListed(each, file);
+    } else {
+      readOneProblem(text);
+    }
+  }
+
+  void readOneProblem(const std::string &text) try {
+    add({parseProblem(text)});
+  } catch (const InputError &error) {
+    throw InputError(fmt::format("the problem {:?}: {}", text.substr(0, 200), error.what()));
+  }
+
+  void readTyped(const std::string &text) {
+    std::optional<Format> format = options.format ? options.format : formatOfText(text);
+    if (!format && text.find('=') != std::string::npos)
+      format = Format::Problems;
+    if (!format || format == Format::Onnx || formatOfEnding(text))
+      throw InputError(fmt::format("{}: there is no such file or folder", text));
+    try {
+      readText(*format, text, "");
+    } catch (const InputError &error) {
+      if (text.find_first_of(" [") != std::string::npos ||
+          text.find_first_of("/.") == std::string::npos)
+        throw;
+      throw InputError(fmt::format("{}: there is no such file or folder, and it is no entry: {}",
+                                   printable(text), error.what()));
+    }
+  }
+
+  /// Gives the cause if it shows no format.
+  std::optional<SkippedEntry> readIfKnown(const std::string &file) {
+    std::optional<Format> format = options.format ? options.format : formatOfEnding(file);
+    if (format == Format::Onnx) {
+      add(readOnnxFile(file, {options.batch}));
+      return std::nullopt;
+    }
+    const std::string text = readFile(file);
+    format = format ? format : formatOfText(text);
+    if (!format && (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")))
+      return SkippedEntry{.cause = "the file is UTF-16; save it as UTF-8", .what = Skipped::Layer};
+    if (!format)
+      return SkippedEntry{
+          .cause = text.find('\0') == std::string::npos
+                       ? "neither its ending nor its text shows a format; --format names one"
+                       : "the file is UTF-16 or binary; save text as UTF-8, and read a model with "
+                         "--format onnx",
+          .what = Skipped::Other};
+    readText(*format, text, file);
+    return std::nullopt;
+  }
+
+  void readNamedFile(const std::string &file) {
+    if (const std::optional<SkippedEntry> unread = readIfKnown(file))
+      throw InputError(fmt::format("{}: {}", file, unread->cause));
+  }
+
+  void readFolder(const fs::path &folder) {
+    Collector unread;
+    for (const fs::path &file : filesIn(folder))
+      if (!formatOfEnding(file.string()) && std::cmp_greater(fs::file_size(file), maxTextBytes))
+        unread.skip("the file is past the limit of 64 MiB", {file});
+      else if (const std::optional<SkippedEntry> entry = readIfKnown(file))
+        unread.skip(entry->cause, {file}, entry->what);
+    add(std::move(unread).finish());
+  }
+
+  const InputOptions &options;
+  std::set<std::string> seen;
+};
+
+/// A heading, and the first few of its lines.
+void addList(LeftOut &leftOut, const std::string &heading, const std::vector<std::string> &lines) {
+  if (lines.empty())
+    return;
+  leftOut.lines.push_back(heading);
+  for (const std::string &line : std::span(lines).first(std::min(lines.size(), mostLinesRepeated)))
+    leftOut.lines.push_back("  " + line);
+  if (lines.size() > mostLinesRepeated)
+    leftOut.lines.push_back(fmt::format("  and {} more", lines.size() - mostLinesRepeated));
+}
+
+} // namespace
+
+void LeftOut::addDeclined(const DeclinedProblems &declined) {
+  const std::vector<std::string> problems = declined.describe();
+  omissions.declinedProblems = std::ssize(problems);
+  addList(*this, "no path took " + counted(std::ssize(problems), "problem") + ":", problems);
+}
+
+std::vector<SourcedProblem> readInputs(const std::vector<std::string> &inputs,
+                                       const InputOptions &options, LeftOut *leftOut) {
+  Inputs read(options);
+  for (const std::string &input : inputs)
+    read.read(input);
+  for (const auto &[name, size] : options.sizes)
+    if (!read.dynamicLoops.contains(name))
+      throw InputError(fmt::format("--size: no MLIR function has a dynamic loop '{}'{}{}", name,
+                                   read.dynamicLoops.empty() ? "" : "; the choices are ",
+                                   fmt::join(read.dynamicLoops, ", ")));
+  if (leftOut) {
+    leftOut->omissions = {read.skippedLayers, std::ssize(read.stripped)};
+    addList(*leftOut, fmt::format("{} skipped in the input, and not checked:", read.skipped),
+            read.skips);
+    addList(
+        *leftOut,
+        options.keepsFunctions
+            ? "these cannot be called as they stand, and were written anew without IREE's configs:"
+            : "these are written for IREE, and the built-in compiler knows only what they compute; "
+              "--subject iree tests them:",
+        {read.stripped.begin(), read.stripped.end()});
+  }
+  if (!options.ifNothingIsLowered.empty() && !read.hasLowered)
+    throw InputError(options.ifNothingIsLowered);
+  if (!options.dataFiles.empty())
+    return withData(read.problems, options.dataFiles, options.onNote);
+  if (read.entries > std::ssize(read.problems))
+    options.onNote(
+        fmt::format("{} entries are {} distinct problems", read.entries, read.problems.size()));
+  return std::move(read.problems);
+}
+
+std::vector<SourcedProblem> oncePerFunction(std::vector<SourcedProblem> problems) {
+  const auto repeats =
+      std::ranges::unique(problems, [](const SourcedProblem &one, const SourcedProblem &next) {
+        return !one.function.name.empty() && one.source == next.source;
+      });
+  problems.erase(repeats.begin(), repeats.end());
+  return problems;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,8 @@
+# This one may not see LLVM or MLIR, since tilecheck-run is made of it.
+tilecheck_library(running
+  SOURCES CheckBundle.cpp Duplicates.cpp GivenData.cpp Sampling.cpp SpareCores.cpp TrialFiles.cpp
+    TrialIo.cpp Trials.cpp Worker.cpp WorkerPool.cpp
+  PUBLIC tilecheck_oracle tilecheck_reports tilecheck_subjects PRIVATE tilecheck_npy)
+
+tilecheck_library(checking SOURCES CheckKernel.cpp Scope.cpp
+  PUBLIC tilecheck_registry tilecheck_running)

@@ -1,0 +1,107 @@
+#include "fuzz/run/Scope.h"
+
+#include "core/problem/Names.h"
+#include "subjects/Gpus.h"
+#include "subjects/builtin/faults/Fault.h"
+#include "subjects/registry/Registry.h"
+
+#include <algorithm>
+
+namespace tilecheck {
+namespace {
+
+std::vector<std::string> pathsFor(const Scope &scope, Backend backend) {
+  const std::vector<PathName> &known = subjectKindNamed(scope.common.subject).paths;
+  std::vector<std::string> paths = scope.paths;
+  std::erase_if(paths, [&](const std::string &name) {
+    return entryNamed<PathName>(known, name, "path", &PathName::name).backend.value_or(backend) !=
+           backend;
+  });
+  return paths;
+}
+
+bool suits(const Scope &scope, Backend backend) {
+  const Request &common = scope.common;
+  return (common.device.empty() || (common.device == "vulkan") == (backend == Backend::Spirv)) &&
+         !pathsFor(scope, backend).empty();
+}
+
+bool isHomeOfFault(const Scope &scope, Backend backend) {
+  return scope.common.faults.empty() ||
+         std::ranges::count(scope.common.faults, backend,
+                            [](const std::string &name) { return faultNamed(name).home; });
+}
+
+const DeviceReport &workingDevice(std::string_view name) {
+  const DeviceReport &report = reportOn(name);
+  if (!report.obstacle.empty())
+    throw HarnessError(report.obstacle);
+  return report;
+}
+
+std::string chooseTargets(Scope &scope, Purpose purpose) {
+  using enum Backend;
+  if (scope.common.device == "hip" && purpose != Purpose::Compiling) {
+    scope.targets = {workingDevice("hip").architecture};
+    return "";
+  }
+  const std::vector<std::string> vulkan = architectureNames(Spirv);
+  const bool onlyVulkan =
+      suits(scope, Spirv) && (!suits(scope, Amdgpu) || !isHomeOfFault(scope, Amdgpu));
+  scope.targets = onlyVulkan ? vulkan : architectureNames(Amdgpu);
+  if (onlyVulkan || purpose == Purpose::Checking || isExternal(scope.common) ||
+      !suits(scope, Spirv) || !isHomeOfFault(scope, Spirv))
+    return "";
+  if (purpose == Purpose::Campaign && !reportOn("vulkan").obstacle.empty())
+    return reportOn("vulkan").obstacle;
+  scope.targets.insert(scope.targets.end(), vulkan.begin(), vulkan.end());
+  return "";
+}
+
+} // namespace
+
+std::vector<Request> Scope::requests() const {
+  const char *amdDevice = isForGpus ? "hip" : "emulator";
+  std::vector<Request> all;
+  for (const std::string &target : targets) {
+    const Backend backend = targetNamed(target).backend();
+    Request request = common;
+    request.target = target;
+    if (request.device.empty())
+      request.device = backend == Backend::Spirv ? "vulkan" : amdDevice;
+    if (target != deviceTargetName)
+      request.vulkanLimits.clear();
+    const std::vector<std::string> own = pathsFor(*this, backend);
+    for (const std::string &path : own.empty() ? std::vector{paths.front()} : own) {
+      request.path = path;
+      all.push_back(request);
+    }
+  }
+  return all;
+}
+
+void Scope::validate(double seconds) const {
+  const std::vector<Request> all = requests();
+  for (const Request &request : all)
+    makeSubject(request, seconds);
+  makeSubject(all.front(), seconds)->checkUsage();
+}
+
+std::string completeScope(Scope &scope, Purpose purpose) {
+  if (scope.paths.empty())
+    for (const PathName &path : subjectKindNamed(scope.common.subject).paths)
+      scope.paths.push_back(path.name);
+  const std::string leftOut = scope.targets.empty() ? chooseTargets(scope, purpose) : "";
+  if (std::ranges::count(scope.targets, deviceTargetName) && scope.common.vulkanLimits.empty() &&
+      !isExternal(scope.common))
+    scope.common.vulkanLimits = reportOn("vulkan").limits;
+  return leftOut;
+}
+
+void checkDevices(const Scope &scope) {
+  for (const Request &request : scope.requests())
+    if (!isEmulated(request))
+      workingDevice(request.device);
+}
+
+} // namespace tilecheck

@@ -1,0 +1,269 @@
+#include "fuzz/run/Trials.h"
+
+#include "core/support/Stopwatch.h"
+#include "fuzz/run/GivenData.h"
+#include "fuzz/run/Sampling.h"
+#include "fuzz/run/TrialFiles.h"
+#include "fuzz/run/TrialIo.h"
+#include "fuzz/run/TrialPool.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tilecheck {
+namespace {
+
+constexpr double minSharedMultiplyAdds = 0x1p22;
+
+struct Attempt {
+  RunOutcome run;
+  double runSeconds = 0, oracleSeconds = 0;
+  /// Of the values, if there are any: after a checker, those of a run without checkers.
+  std::optional<Judgement> judgement;
+};
+
+void addOnce(std::vector<std::string> &list, const std::string &entry) {
+  if (!std::ranges::count(list, entry))
+    list.push_back(entry);
+}
+
+class Trials {
+public:
+  Trials(const Problem &problem, const Runnable &runnable, const CheckOptions &options,
+         CheckResult &result)
+      : problem(problem), runnable(runnable), options(options), result(result) {}
+
+  void run() {
+    makePlan();
+    // The first sample tells whether its trial can run whole instead.
+    std::optional<Attempt> probe;
+    if (samples(0)) {
+      probe = attempt(0);
+      isFirstWhole = probe->run.leftWorkgroupsOut && probe->run.events.empty() &&
+                     isWholeRunAffordable(problem, probe->run.samples);
+    }
+    int runs = plan->size();
+    while (!request.lastTrial.empty() && runs > 1 &&
+           toString(plan->kind(runs - 1)) != request.lastTrial)
+      --runs;
+    TrialPool<Attempt> pool(runs, mayShare() ? options.spareCores : nullptr, [&](int index) {
+      return index == 0 && probe && !isFirstWhole ? *probe : attempt(index);
+    });
+    for (int index = 0; index < runs && !hasEnded; ++index)
+      note(plan->kind(index), pool.resultOf(index));
+    conclude();
+  }
+
+private:
+  void makePlan() {
+    const std::vector<GivenTensor> given = loadGivenData(problem, request);
+    DeviceTraits traits = runnable.traits;
+    traits.assumesFinite |= request.function.assumesFinite;
+    for (const std::string &allowance : request.allowances)
+      traits.allow(allowance);
+    plan = planTrials(problem, request.seed, traits, given);
+    for (const GivenTensor &each : given)
+      if (each.isFixed)
+        record.notes.push_back(fmt::format("{} is the function's own constant in every trial",
+                                           problem.inputs()[each.input].name));
+    record.checks = runnable.staticChecks;
+    record.checks.insert(record.checks.end(), traits.checkers.begin(), traits.checkers.end());
+    record.deviceName = traits.description;
+    if (traits.inexactMatrixUnit)
+      record.notes.emplace_back(
+          "this device's matrix unit may round small sums, so they were only bounded");
+    if (traits.assumesFinite)
+      record.notes.emplace_back(
+          "the compiler may assume that values are finite, so no trial has a NaN or an infinity");
+    record.termsCovered = plan->termsCovered();
+  }
+
+  bool hasUsersData(TrialKind kind) const {
+    return kind == TrialKind::Given &&
+           std::ranges::any_of(request.data,
+                               [](const GivenInput &each) { return !each.file.empty(); });
+  }
+
+  bool samples(int index) const {
+    return !request.full && canSample(request) && isPastWorkBudget(problem) &&
+           !(index == 0 && isFirstWhole) && !hasUsersData(plan->kind(index));
+  }
+
+  /// Only the emulator's own kernels can run twice at once, and small ones are not worth a thread.
+  bool mayShare() const {
+    return canSample(request) && !options.artifacts.areWanted() &&
+           problem.multiplyAdds() >= minSharedMultiplyAdds;
+  }
+
+  bool hasFailed() const { return isFinding(record.outcome.verdict); }
+
+  void note(TrialKind kind, const Attempt &attempt) {
+    const std::string trial(toString(kind));
+    addOnce(record.checks, trial);
+    result.times.run += attempt.runSeconds;
+    result.times.oracle += attempt.oracleSeconds;
+    noteRun(attempt.run);
+    if (!attempt.run.events.empty())
+      noteEvent(trial, attempt.run.events.front());
+    if (const auto event = attempt.judgement ? eventOf(kind, *attempt.judgement) : std::nullopt)
+      noteEvent(trial, *event);
+  }
+
+  void noteEvent(const std::string &trial, const CheckerEvent &event) {
+    if (hasFailed())
+      record.addLaterEvent(event, trial);
+    else
+      record.outcome = outcomeOf(event, Stage::Run, trial);
+    hasEnded |=
+        !isFinding(event.verdict) || options.artifacts.areWanted() || request.stopsAtFailure;
+    // The failure must outlast a worker that a later trial kills.
+    options.onSwitch(Executing::Harness, record);
+  }
+
+  void noteRun(const RunOutcome &run) {
+    if (record.waveInstructions == 0)
+      record.waveInstructions = run.waveInstructions;
+    coverage.add(run.samples);
+    record.sampledRuns += run.leftWorkgroupsOut;
+    anyWhole |= !run.leftWorkgroupsOut;
+    record.bypassedDevice |= run.bypassedDevice && run.events.empty();
+    for (const std::string &note : run.notes)
+      addOnce(record.notes, note);
+  }
+
+  std::optional<CheckerEvent> eventOf(TrialKind kind, const Judgement &judgement) {
+    if (judgement.judgedElements == 0)
+      return unsupported(
+          Cause::EmptySample,
+          "the sample of workgroups wrote no element that can be judged; --full runs them all");
+    anyBounded |= judgement.unboundedElements < judgement.judgedElements;
+    if (judgement.verdict != Verdict::Pass)
+      return CheckerEvent{judgement.verdict, judgement.message};
+    if (judgement.unboundedElements == 0 || kind != TrialKind::Given)
+      return std::nullopt;
+    const std::string gap = fmt::format(
+        "with the given data, {} of {} sums are too long or too large to have an error bound",
+        judgement.unboundedElements, judgement.judgedElements);
+    if (hasUsersData(kind))
+      return unsupported(Cause::GivenDataUnbounded, gap);
+    record.notes.push_back(gap);
+    return std::nullopt;
+  }
+
+  /// Takes back the checks that the runs turned out not to have.
+  void correctChecks() {
+    record.sampled = !anyWhole;
+    if (record.sampled) {
+      record.workgroupShare = coverage.share();
+      // A sample has seen only the ends of the result.
+      std::erase(record.checks, "unwritten-output");
+    }
+    if (!record.bypassedDevice)
+      return;
+    record.deviceName.clear();
+    for (const std::string &checker : runnable.traits.checkers)
+      std::erase(record.checks, checker);
+  }
+
+  void conclude() {
+    correctChecks();
+    Outcome &outcome = record.outcome;
+    if (runnable.validationError && hasFailed()) {
+      record.addLaterEvent(*runnable.validationError);
+    } else if (runnable.validationError) {
+      const Outcome ofTrials =
+          std::exchange(outcome, outcomeOf(*runnable.validationError, Stage::Compile));
+      if (hasEnded)
+        record.addLaterEvent(unsupported(ofTrials.cause, ofTrials.message));
+    } else if (!hasFailed() && !hasEnded) {
+      outcome = outcomeOf(obstacleToPass().value_or(CheckerEvent{Verdict::Pass}), Stage::Run);
+    }
+    if (hasFailed() && outcome.gap == Cause::None && missedDevice())
+      record.addLaterEvent(unsupported(Cause::NoKernelRan, describeMissedDevice()));
+  }
+
+  bool missedDevice() const { return record.bypassedDevice && runnable.mustUseDevice; }
+  std::string describeMissedDevice() const {
+    return fmt::format("no kernel ran on the device '{}'", request.device);
+  }
+
+  /// For a kernel that no trial has faulted.
+  std::optional<CheckerEvent> obstacleToPass() const {
+    if (!anyBounded)
+      return unsupported(Cause::NoErrorBound, "no element of the result has an error bound");
+    if (missedDevice())
+      return unsupported(Cause::NoKernelRan,
+                         "the results are right, but " + describeMissedDevice());
+    return std::nullopt;
+  }
+
+  /// Several may run at once, so this changes nothing of the record.
+  Attempt attempt(int index) const {
+    const Stopwatch watch;
+    Attempt made = samples(index) ? runSample(*plan->sampledTrial(index), index)
+                                  : runWhole(*plan->trial(index));
+    made.oracleSeconds = watch.seconds() - made.runSeconds;
+    made.run.outputs = {};
+    made.run.pieces = {};
+    return made;
+  }
+
+  Attempt runWhole(const Trial &trial) const {
+    const bool isUnwatched = !isEmulated(request) && !isExternal(request);
+    if (isUnwatched)
+      options.onSwitch(Executing::Kernel, record);
+    const Stopwatch watch;
+    Attempt made{runnable.kernel->run(bytesOf(trial.inputs()))};
+    if (isUnwatched)
+      options.onSwitch(Executing::Harness, record);
+    RunOutcome &run = made.run;
+    // Wrong values must not hide behind a checker that is known to fire.
+    if (run.outputs.empty() && runnable.unchecked && !run.events.at(0).checker.empty())
+      run.outputs = runnable.unchecked()->run(bytesOf(trial.inputs())).outputs;
+    made.runSeconds = watch.seconds();
+    std::optional<Tensor> actual;
+    if (!run.outputs.empty())
+      made.judgement = trial.judge(
+          actual.emplace(problem.resultType(), problem.resultShape(), std::move(run.outputs[0])));
+    if (options.artifacts.areWanted() &&
+        (!run.events.empty() || made.judgement->verdict != Verdict::Pass)) {
+      saveTrial(problem, trial, options.artifacts);
+      if (actual)
+        saveResult(problem, trial, *actual,
+                   isExternal(request) ? std::nullopt : std::optional(run.poison),
+                   options.artifacts);
+    }
+    return made;
+  }
+
+  Attempt runSample(const SampledTrial &trial, int round) const {
+    const Stopwatch watch;
+    Attempt made{runnable.kernel->runSample(lazyInputsOf(problem, trial), request.seed, round),
+                 watch.seconds()};
+    if (made.run.events.empty())
+      made.judgement = trial.judge(elementsOf(made.run.pieces, problem.resultType()));
+    return made;
+  }
+
+  const Problem &problem;
+  const Runnable &runnable;
+  const CheckOptions &options;
+  CheckResult &result;
+  ResultRecord &record = result.record;
+  const Request &request = record.request;
+  std::unique_ptr<TrialPlan> plan;
+  WorkgroupCoverage coverage;
+  bool isFirstWhole = false;
+  bool anyWhole = false, anyBounded = false, hasEnded = false;
+};
+
+} // namespace
+
+void runTrials(const Problem &problem, const Runnable &runnable, const CheckOptions &options,
+               CheckResult &result) {
+  Trials(problem, runnable, options, result).run();
+}
+
+} // namespace tilecheck

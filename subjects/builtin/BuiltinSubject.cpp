@@ -1,0 +1,116 @@
+#include "subjects/builtin/BuiltinSubject.h"
+
+#include "core/config/ConfigText.h"
+#include "core/config/Verifier.h"
+
+#include "core/kernel/Bundle.h"
+#include "core/support/Stopwatch.h"
+#include "devices/emulator/Emulator.h"
+#include "subjects/Gpus.h"
+#include "subjects/builtin/Resources.h"
+#include "subjects/program/SpirvTools.h"
+
+#include <fmt/core.h>
+
+namespace tilecheck {
+namespace {
+
+/// The only loops in a kernel are the reduction's, so no wave of a right one runs any instruction
+/// more often than a sum has terms. The factor leaves room for what LLVM may add.
+uint64_t instructionBudget(const Problem &problem, const Kernel &kernel) {
+  constexpr uint64_t shortestInstructionBytes = 4;
+  return 2 * (kernel.code.size() / shortestInstructionBytes) * (problem.reductionSize() + 1);
+}
+
+} // namespace
+
+BuiltinSubject::BuiltinSubject(const Request &request, Checkers checkers)
+    : request(request), target(targetOf(request)), path(pathNamed(request.path)),
+      options(optionsFrom(request.settings)), checkers(checkers) {
+  for (const std::string &name : request.faults)
+    plantedFaults.push_back(&faultNamed(name));
+}
+
+std::variant<std::string, CheckerEvent> BuiltinSubject::configure(const Problem &problem) {
+  const ConfigChoice choice = chooseConfig(problem, target, path, options);
+  if (const auto *decline = std::get_if<Decline>(&choice))
+    return CheckerEvent{Verdict::Declined, decline->reason};
+  config = std::get<Config>(choice);
+  for (const Fault *fault : plantedFaults)
+    if (fault->rewriteConfig)
+      fault->rewriteConfig(problem, target, config);
+  return toString(config);
+}
+
+std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
+                                                    const CompileHooks &hooks, StageTimes &times) {
+  if (const auto violation = options.verify ? verifyConfig(problem, target, config) : std::nullopt)
+    return diagnosed(violation->verdict, violation->message);
+  CompileOptions compileOptions{hooks};
+  compileOptions.hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
+    for (const Fault *fault : plantedFaults)
+      if (fault->afterPass == pass)
+        fault->rewriteIr(module);
+    if (hooks.afterPass)
+      hooks.afterPass(pass, module);
+  };
+  Compilation compilation = tilecheck::compile(problem, target, config, compileOptions);
+  times.mlir = compilation.times.mlirSeconds;
+  times.llvm = compilation.times.llvmSeconds;
+  times.link = compilation.times.linkSeconds;
+  if (const auto *failure = std::get_if<CompileFailure>(&compilation.outcome))
+    return diagnosed(failure->verdict, failure->message);
+  compiled = std::get<Kernel>(std::move(compilation.outcome));
+  for (const Fault *fault : plantedFaults)
+    if (fault->rewriteKernel)
+      fault->rewriteKernel(compiled);
+  return target.backend() == Backend::Spirv ? validateSpirv(compiled.code) : std::nullopt;
+}
+
+std::optional<CheckerEvent> BuiltinSubject::compile(const Problem &problem,
+                                                    const Artifacts &artifacts, StageTimes &times) {
+  if (!artifacts.areWanted())
+    return compile(problem, CompileHooks{}, times);
+  // Each file is written at once, since the next pass may abort.
+  CompileHooks hooks;
+  int passes = 0;
+  hooks.afterPass = [&](std::string_view pass, mlir::Operation *module) {
+    artifacts.save(fmt::format("ir/{:02}-{}.mlir", passes++, pass), printIr(module));
+  };
+  hooks.onLlvmIr = [&](std::string_view text) { artifacts.save("kernel.ll", text); };
+  hooks.onAssembly = [&](std::string_view text) { artifacts.save("kernel.s", text); };
+  const std::optional<CheckerEvent> failure = compile(problem, hooks, times);
+  if (!compiled.code.empty() && target.backend() == Backend::Spirv)
+    artifacts.save("kernel.s", disassembleSpirv(compiled.code));
+  if (!failure)
+    artifacts.save(fmt::format("kernel{}", bundleExtension), bundle());
+  return failure;
+}
+
+void BuiltinSubject::describe(ResultRecord &record) const {
+  if (!compiled.code.empty())
+    record.resources = resourcesOf(compiled);
+}
+
+std::string BuiltinSubject::bundle() const {
+  Request onGpu = request;
+  onGpu.device = target.backend() == Backend::Spirv ? "vulkan" : "hip";
+  return writeBundle({onGpu, toString(config), compiled, resourcesOf(compiled)});
+}
+
+std::variant<Runnable, CheckerEvent> BuiltinSubject::load(const Problem &problem, const Artifacts &,
+                                                          StageTimes &times) {
+  const Stopwatch watch;
+  auto emulator = [budget = instructionBudget(problem, compiled)](bool checked) {
+    return makeEmulator({budget, checked});
+  };
+  const std::unique_ptr<Device> device =
+      isEmulated(request) ? emulator(checkers == Checkers::On) : makeGpu(request.device);
+  std::variant<Runnable, CheckerEvent> loaded = loadOn(*device, compiled);
+  if (auto *runnable = std::get_if<Runnable>(&loaded); runnable && isEmulated(request))
+    runnable->unchecked = [=, this] { return emulator(/*checked=*/false)->load(compiled); };
+  times.load = watch.seconds();
+  return loaded;
+}
+
+} // namespace tilecheck

@@ -1,0 +1,44 @@
+// tilecheck's own code generator as the subject, with any planted faults hooked in.
+#pragma once
+
+#include "core/config/Paths.h"
+#include "subjects/Subject.h"
+#include "subjects/builtin/faults/Fault.h"
+
+namespace tilecheck {
+
+class BuiltinSubject : public Subject {
+public:
+  /// The emulator's. They are off only to measure what they add.
+  enum class Checkers : uint8_t { Off, On };
+
+  explicit BuiltinSubject(const Request &request, Checkers checkers = Checkers::On);
+
+  std::variant<std::string, CheckerEvent> configure(const Problem &problem) override;
+  std::optional<CheckerEvent> compile(const Problem &problem, const Artifacts &artifacts,
+                                      StageTimes &times) override;
+  void describe(ResultRecord &record) const override;
+  std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &,
+                                            StageTimes &times) override;
+
+  /// Verifies and compiles the config that `configure` chose, and validates any SPIR-V. `hooks` see
+  /// the faults' work.
+  std::optional<CheckerEvent> compile(const Problem &problem, const CompileHooks &hooks,
+                                      StageTimes &times);
+  /// After `compile`. The code is empty unless the compiler finished.
+  const Kernel &kernel() const { return compiled; }
+  /// The contents of its file.
+  std::string bundle() const;
+
+private:
+  Request request;
+  const Target &target;
+  Path path;
+  ConfigOptions options;
+  Checkers checkers;
+  std::vector<const Fault *> plantedFaults;
+  Config config;
+  Kernel compiled;
+};
+
+} // namespace tilecheck

@@ -1,0 +1,29 @@
+#include "subjects/builtin/faults/MachineCode.h"
+
+#include "core/target/Target.h"
+#include "devices/emulator/loader/CodeObject.h"
+
+#include <llvm/Object/ELF.h>
+#include <llvm/Support/Regex.h>
+
+namespace tilecheck::planted {
+
+void rewriteFirstInstruction(Kernel &kernel, std::string_view pattern,
+                             const std::function<uint32_t(uint32_t)> &rewrite) {
+  if (targetNamed(kernel.architecture).backend() != Backend::Amdgpu)
+    return;
+  const auto object = std::get<emulator::CodeObject>(emulator::loadCodeObject(kernel.code));
+  const llvm::Regex wanted(pattern);
+  const auto found =
+      llvm::find_if(object.instructions, [&](const emulator::PrintedInstruction &each) {
+        return wanted.match(llvm::StringRef(each.text).trim());
+      });
+  if (found == object.instructions.end())
+    return;
+  const auto file = llvm::cantFail(llvm::object::ELF64LEFile::create(
+      {reinterpret_cast<const char *>(kernel.code.data()), kernel.code.size()}));
+  std::byte *word = &kernel.code[llvm::cantFail(file.toMappedAddr(found->address)) - file.base()];
+  llvm::support::endian::write32le(word, rewrite(llvm::support::endian::read32le(word)));
+}
+
+} // namespace tilecheck::planted

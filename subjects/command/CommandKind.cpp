@@ -1,0 +1,119 @@
+#include "subjects/command/CommandKind.h"
+#include "core/support/Errors.h"
+#include "core/support/Programs.h"
+#include "core/support/Shell.h"
+#include "subjects/program/ProgramKernel.h"
+
+#include <fmt/core.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace tilecheck {
+namespace {
+
+/// As in Automake's tests.
+constexpr int exitCodeToDecline = 77;
+
+std::optional<CheckerEvent> explain(const ProgramEnd &end) {
+  if (end.kind != ProgramEnd::Kind::Exited || end.number != exitCodeToDecline)
+    return std::nullopt;
+  const std::string reason = failureLineOf(end.output);
+  return CheckerEvent{Verdict::Declined, reason.empty() ? "it gave no reason" : reason};
+}
+
+std::filesystem::path programNamed(const std::string &name) {
+  std::filesystem::path program = findProgram(name);
+  if (program.empty())
+    throw InputError(fmt::format("--command: there is no program '{}' that can be run", name));
+  return program;
+}
+
+/// The program and any word that names a file are made absolute.
+std::vector<std::string> parseCommand(const std::string &text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> tokens;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, tokens);
+  std::vector<std::string> words{programNamed(tokens.empty() ? "" : tokens.front())};
+  for (const char *word : llvm::drop_begin(tokens))
+    words.push_back(withAbsolutePath(word));
+  return words;
+}
+
+const SubjectFlag commandFlag{"command",
+                              "command",
+                              SubjectFlag::Shape::Command,
+                              "The program of --subject command, with any first arguments",
+                              parseCommand,
+                              /*locatesBuild=*/true};
+
+class CommandSubject : public Subject {
+public:
+  CommandSubject(Request request, double seconds) : request(std::move(request)), seconds(seconds) {}
+
+  std::variant<std::string, CheckerEvent> configure(const Problem &) override { return ""; }
+
+  /// The program does that in each run.
+  std::optional<CheckerEvent> compile(const Problem &, const Artifacts &, StageTimes &) override {
+    return std::nullopt;
+  }
+
+  std::variant<Runnable, CheckerEvent> load(const Problem &problem, const Artifacts &artifacts,
+                                            StageTimes &) override {
+    const std::variant<Call, CheckerEvent> planned = callOf(request, problem);
+    if (const auto *event = std::get_if<CheckerEvent>(&planned))
+      return *event;
+    const Call &call = std::get<Call>(planned);
+    Artifacts(sandbox.emplace(seconds).path()).save(mlirFileName, call.mlir);
+    ProgramRun run{commandFlag.wordsIn(request.subjectOptions),
+                   {{"TILECHECK_FUNCTION", call.function}, {"TILECHECK_PROBLEM", request.problem}},
+                   explain};
+    run.mustUseDevice = request.requiresDevice;
+    run.command.emplace_back(mlirFileName);
+    for (const auto &argument : call.arguments)
+      run.command.push_back(argument.index() == 0 ? std::get<TensorFile>(argument).name()
+                                                  : std::to_string(std::get<int64_t>(argument)));
+    run.command.push_back(call.result.name());
+    artifacts.save(
+        "reproduce.sh",
+        fmt::format("TILECHECK_TARGET={} TILECHECK_FUNCTION={} TILECHECK_PROBLEM={} {}\n",
+                    request.target, shellQuoted(call.function), shellQuoted(request.problem),
+                    shellLine(run.command)));
+    return programKernel(*sandbox, request, problem, call, run, artifacts);
+  }
+
+private:
+  Request request;
+  double seconds;
+  std::optional<Sandbox> sandbox;
+};
+
+std::unique_ptr<Subject> make(const Request &request, double seconds) {
+  const std::vector<std::string> command = commandFlag.wordsIn(request.subjectOptions);
+  if (command.empty())
+    throw InputError("--subject command needs --command PROGRAM");
+  programNamed(command.front());
+  return std::make_unique<CommandSubject>(request, seconds);
+}
+
+SubjectBuild describeBuild(const SubjectOptions &options, double) {
+  const std::vector<std::string> command = commandFlag.wordsIn(options);
+  return {.title = shellLine(command), .files = {command.begin(), command.end()}};
+}
+
+} // namespace
+
+SubjectKind commandKind() {
+  return {.name = "command",
+          .flags = {commandFlag},
+          .paths = {{"default", "Whatever the program does"}},
+          .honoursTarget = false,
+          .make = make,
+          .describeBuild = describeBuild,
+          .diagnose = [](const SubjectOptions &) {
+            return std::vector<Diagnosis>{
+                {"command", [] { return "any program, with --command"; }}};
+          }};
+}
+
+} // namespace tilecheck

@@ -1,0 +1,33 @@
+#include "subjects/iree/IreeLowering.h"
+
+#include "core/formats/mlir/MlirFormat.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "core/support/Sandbox.h"
+#include "subjects/iree/IreeOutput.h"
+#include "subjects/iree/IreeTools.h"
+
+#include <regex>
+
+namespace tilecheck::iree {
+
+std::string lowerToLinalg(const std::string &folder, const std::string &text, double seconds) {
+  constexpr const char *lowered = "lowered.mlir";
+  const Tools &tools = toolsIn(folder, seconds);
+  const Sandbox sandbox(seconds);
+  writeFile(sandbox.path() / mlirFileName, text);
+  const ProgramEnd end =
+      sandbox.run({tools.compiler, mlirFileName, "-o", lowered, "--compile-to=input",
+                   "--iree-input-demote-f64-to-f32=false", "--mlir-print-op-generic",
+                   "--mlir-print-debuginfo", "--mlir-print-op-on-diagnostic=false"},
+                  {{"LLVM_DISABLE_SYMBOLIZATION", "1"}});
+  // Constants are printed in hexadecimal, which may take more room than they did.
+  if (end.succeeded())
+    return readFile(sandbox.path() / lowered, 4 * maxTextBytes);
+  std::smatch place;
+  std::regex_search(end.output, place, std::regex(R"(problem\.mlir:(\d+):\d+: error)"));
+  throw InputError((place.empty() ? "it fails too: " : "it fails at line " + place.str(1) + ": ") +
+                   failureOf(end).message);
+}
+
+} // namespace tilecheck::iree

@@ -1,0 +1,121 @@
+#include "subjects/iree/IreeOutput.h"
+#include "subjects/program/ProgramKernel.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace tilecheck::iree {
+namespace {
+
+using llvm::StringRef;
+
+/// The pattern's last group, in its first match.
+std::string captured(StringRef text, StringRef pattern) {
+  llvm::SmallVector<StringRef> groups;
+  return llvm::Regex(pattern, llvm::Regex::Newline).match(text, &groups) ? groups.back().str() : "";
+}
+
+/// Up to the bracket that closes one just before `text`.
+StringRef bracketed(StringRef text) {
+  int depth = 1;
+  return text.take_while([&](char c) { return (depth += (c == '<') - (c == '>')) > 0; });
+}
+
+std::string compact(std::string text) {
+  for (const auto &[pattern, replacement] :
+       {std::pair(" = ", "="), std::pair(", ([0-9-])", ",\\1"), std::pair("#iree_[a-z]*\\.", "")})
+    for (const llvm::Regex regex(pattern); regex.match(text);)
+      text = regex.sub(replacement, text);
+  return text;
+}
+
+} // namespace
+
+std::string versionIn(std::string_view output) {
+  return captured(output, "IREE compiler version (.*)$");
+}
+
+std::string unknownFlagIn(std::string_view output) {
+  return captured(output, "Unknown command line argument '([^'=]*)");
+}
+
+std::string configOf(std::string_view dispatch) {
+  std::string text = captured(dispatch, "translation_info<pipeline = (#[a-z_.]*<)?([A-Za-z]*)");
+  if (const std::string size = captured(dispatch, "translation_info<.*( workgroup_size = [^]]*])");
+      !size.empty())
+    text += size;
+  constexpr StringRef key = ".lowering_config<";
+  for (StringRef rest = StringRef(dispatch).split(key).second; !rest.empty();
+       rest = rest.split(key).second)
+    text += " " + bracketed(rest).str();
+  return compact(text);
+}
+
+uint32_t subgroupSizeOf(std::string_view dispatch) {
+  const std::string asked = captured(dispatch, "translation_info<.* subgroup_size = ([0-9]{1,3})");
+  return std::stoi(
+      "0" + (asked.empty() ? captured(dispatch, "subgroup_size_choices = .([0-9]{1,3})") : asked));
+}
+
+std::string vulkanDeviceUri(std::string_view list, std::string_view uuid) {
+  return fmt::format("vulkan://{}{}", StringRef(list).contains("vulkan://GPU-") ? "GPU-" : "",
+                     uuid);
+}
+
+bool cannotOpenFile(const ProgramEnd &end) {
+  static const llvm::Regex complaint(
+      "No such file or directory|Permission denied|Is a directory|(failed to|unable "
+      "to|cannot|could not) (open|load|read)",
+      llvm::Regex::IgnoreCase);
+  return !end.succeeded() && complaint.match(end.output);
+}
+
+CheckerEvent failureOf(const ProgramEnd &end) {
+  const StringRef output = end.output;
+  if (end.kind == ProgramEnd::Kind::TimedOut)
+    return timeoutOf("iree-compile", end);
+  if (const std::string flag = unknownFlagIn(output); !flag.empty())
+    return declined(Cause::UnknownFlag, "this IREE lacks the flag " + flag);
+  if (const std::string complaint = captured(output, "^[^ ]*: (for the -.* option: .*)$");
+      !complaint.empty())
+    return declined(Cause::UnknownFlag, "this IREE refuses a flag: " + complaint);
+  if (output.contains("out of memory") || output.contains("std::bad_alloc"))
+    return unsupported(Cause::MemoryLimit,
+                       "iree-compile needs more memory than a worker may use (--memory)");
+  const std::string line = failureLineOf(output);
+  const std::string message =
+      StringRef(line).contains("error: ") ? StringRef(line).split("error: ").second.str() : line;
+  if (end.kind == ProgramEnd::Kind::Signalled || output.contains("Stack dump")) {
+    const std::string said = captured(output, "(LLVM ERROR: .*|Assertion .*|UNREACHABLE .*)$");
+    return died("iree-compile", "died", end.how(), said);
+  }
+  // Neither is an accident: the target lacks an 8-bit float, or the runtime has no name for a 4-bit
+  // one.
+  if (StringRef(message).contains("types are not supported on") ||
+      StringRef(message).contains("'hal.element_type' op unsupported"))
+    return declined(Cause::UnknownType, message);
+  const bool isLimit = llvm::Regex("(shared|local) memory.*(exceed|limit)").match(message);
+  return diagnosed(isLimit ? Verdict::Resource : Verdict::CompileError, message);
+}
+
+std::optional<CheckerEvent> excuseForRun(const ProgramEnd &end) {
+  for (const char *status :
+       {"VK_ERROR_OUT_OF_DEVICE_MEMORY", "VK_ERROR_OUT_OF_HOST_MEMORY", "hipErrorOutOfMemory"})
+    if (end.output.find(status) != std::string::npos)
+      return unsupported(Cause::MemoryLimit,
+                         fmt::format("the driver ran out of memory ({})", status));
+  // IREE passes over a library that it cannot open, and refuses one that lacks a function.
+  for (const StringRef line : llvm::split(end.output, '\n'))
+    if (line.contains("HIP runtime library") || line.contains("not found in library"))
+      return unsupported(Cause::HarnessFailure,
+                         "IREE could not load the HIP library: " + failureLineOf(line));
+  if (const std::string flag = captured(end.output, "flag '([^']*)' not recognized"); !flag.empty())
+    return unsupported(Cause::HarnessFailure, "iree-run-module lacks the flag --" + flag);
+  if (StringRef(end.output).contains("; creating device '"))
+    return unsupported(Cause::HarnessFailure,
+                       "IREE could not open the device: " + failureLineOf(end.output));
+  return std::nullopt;
+}
+
+} // namespace tilecheck::iree

@@ -1,0 +1,79 @@
+#include "subjects/program/Call.h"
+#include "core/formats/npy/Npy.h"
+#include "subjects/Subject.h"
+
+#include <fmt/core.h>
+
+namespace tilecheck {
+
+namespace {
+
+/// The same function of the same arguments. Linalg's tiling takes every index to rise with its
+/// loops, so a window that runs backwards is turned round, which flips the filter, as front ends
+/// do.
+Problem withRisingWindows(Problem problem) {
+  std::vector<Dimension *> dimensions;
+  for (Operand *input : {&problem.lhs, &problem.rhs})
+    for (Dimension &dimension : input->dimensions)
+      dimensions.push_back(&dimension);
+  auto turn = [&](int loop) {
+    for (Dimension *dimension : dimensions)
+      for (IndexTerm &term : dimension->terms)
+        if (term.loop == loop) {
+          dimension->offset += term.coefficient * (problem.loops[loop].size - 1);
+          term.coefficient *= -1;
+        }
+  };
+  for (const Dimension *dimension : dimensions)
+    for (const IndexTerm term : dimension->terms)
+      if (term.coefficient < 0 && dimension->terms.size() > 1 && problem.isReduction(term.loop))
+        turn(term.loop);
+  return problem;
+}
+
+} // namespace
+
+std::string TensorFile::name() const { return stem + (hasNpyType(type) ? ".npy" : ".bin"); }
+
+std::string mlirOf(const Request &request, const Problem &problem) {
+  return request.function.text.empty()
+             ? writeMlir(isExternal(request) ? withRisingWindows(problem) : problem)
+             : request.function.text;
+}
+
+std::variant<Call, CheckerEvent> callOf(const Request &request, const Problem &problem) {
+  std::vector<TensorFile> inputs;
+  for (const NamedOperand &input : problem.inputs())
+    inputs.push_back({input.name, input.operand->type, input.operand->callerShape(),
+                      static_cast<int>(inputs.size())});
+  Call call{mlirOf(request, problem),
+            "kernel",
+            {},
+            {"actual", problem.resultType(), problem.callerResultShape()}};
+  for (const Problem &written : {withRisingWindows(problem), problem}) {
+    if (call.mlir != writeMlir(written))
+      continue;
+    call.arguments.assign(inputs.begin(), inputs.end());
+    for (int loop : loopsPassedAsArguments(written))
+      call.arguments.emplace_back(problem.loops[loop].size);
+    return call;
+  }
+  call.function = request.function.name;
+  for (const GivenArgument &argument : request.function.arguments) {
+    const size_t number = call.arguments.size();
+    if (argument.input >= 0)
+      call.arguments.emplace_back(inputs.at(argument.input));
+    else if (const std::optional<ElementType> type = findElementType(argument.type))
+      call.arguments.emplace_back(
+          TensorFile{fmt::format("unread{}", number), *type, argument.shape});
+    else
+      return unsupported(Cause::NotCallable,
+                         fmt::format("argument {} of @{} is neither an input nor a static tensor, "
+                                     "so its value is not known; "
+                                     "the problem's text can be checked instead",
+                                     number, call.function));
+  }
+  return call;
+}
+
+} // namespace tilecheck

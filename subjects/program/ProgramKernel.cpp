@@ -1,0 +1,175 @@
+#include "subjects/program/ProgramKernel.h"
+#include "core/formats/npy/Npy.h"
+#include "core/support/Errors.h"
+#include "core/support/Files.h"
+#include "devices/emulator/Emulator.h"
+#include "devices/standin/Journal.h"
+#include "subjects/Gpus.h"
+#include "subjects/program/StandIn.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace tilecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t maxLineLength = 400;
+constexpr const char *journalName = "journal.jsonl";
+constexpr const char *loaderLogName = "loaded-libraries";
+
+/// One lane of one wave may do all the work, and spend many instructions on each term.
+uint64_t instructionBudget(const Problem &problem) {
+  auto steps = problem.multiplyAdds() + static_cast<double>(elementCount(problem.resultShape()));
+  for (const NamedOperand &input : problem.inputs())
+    steps += static_cast<double>(elementCount(input.operand->shape()));
+  return static_cast<uint64_t>(std::min(1e7 + 256 * steps, 1e18));
+}
+
+/// Whether the dynamic loader's logs in `folder`, which this deletes, name a GPU's runtime.
+bool hasLoadedRuntime(const fs::path &folder, std::string_view device) {
+  bool found = false;
+  for (const fs::directory_entry &entry : fs::directory_iterator(folder))
+    if (entry.path().stem() == loaderLogName) {
+      found |= readFile(entry.path()).find(device == "hip" ? "libamdhip64" : "libvulkan") !=
+               std::string::npos;
+      fs::remove(entry.path());
+    }
+  return found;
+}
+
+class ProgramKernel : public LoadedKernel {
+public:
+  ProgramKernel(const Sandbox &sandbox, std::string device, Call call, ProgramRun program,
+                Artifacts artifacts)
+      : sandbox(sandbox), device(std::move(device)), call(std::move(call)),
+        program(std::move(program)), artifacts(std::move(artifacts)) {}
+
+  RunOutcome run(std::span<const std::span<const std::byte>> inputs) override {
+    for (const auto &argument : call.arguments)
+      if (const auto *file = std::get_if<TensorFile>(&argument))
+        write(*file, inputs);
+    const fs::path journalFile = sandbox.path() / journalName;
+    fs::remove(journalFile);
+    fs::remove(sandbox.path() / call.result.name());
+    const ProgramEnd end = sandbox.run(program.command, program.environment);
+    artifacts.save("run.log", end.output);
+
+    const auto journal = standin::Journal::read(journalFile);
+    RunOutcome outcome{.bypassedDevice =
+                           device == "emulator"
+                               ? journal.launchesBegun == 0
+                               : program.hasNoKernel || !hasLoadedRuntime(sandbox.path(), device),
+                       .events = journal.events,
+                       .notes = journal.notes,
+                       .waveInstructions = journal.waveInstructions};
+    // Whatever followed may be the effect of that.
+    if (!journal.lackingCalls.empty())
+      outcome.events = {{Verdict::Unsupported, "the stand-in HIP library does not support " +
+                                                   journal.lackingCalls.front()}};
+    if (outcome.events.empty() && !end.succeeded())
+      outcome.events.push_back(blame(end, journal));
+    if (outcome.events.empty())
+      readResult(outcome);
+    return outcome;
+  }
+
+  RunOutcome runSample(std::span<const LazyInput>, uint64_t, int) override {
+    throw HarnessError("another program cannot be given lazily made inputs");
+  }
+
+private:
+  void write(const TensorFile &file, std::span<const std::span<const std::byte>> inputs) const {
+    Tensor tensor(file.type, file.shape);
+    if (file.input >= 0)
+      std::ranges::copy(inputs[file.input], tensor.bytes().begin());
+    else
+      artifacts.save(file.stem, tensor);
+    Artifacts(sandbox.path()).save(file.stem, tensor);
+  }
+
+  std::string programName() const { return fs::path(program.command.front()).filename(); }
+
+  CheckerEvent blame(const ProgramEnd &end, const standin::Journal &journal) const {
+    const bool timedOut = end.kind == ProgramEnd::Kind::TimedOut;
+    // An endless kernel is stopped by its instruction budget, so this says nothing of the subject.
+    if (journal.launchesBegun > journal.launchesEnded)
+      return timedOut ? unsupported(Cause::TimeLimit,
+                                    "the emulator had not finished in time (--timeout)")
+                      : unsupported(Cause::HarnessFailure,
+                                    fmt::format("the emulator died ({})", end.how()));
+    if (timedOut)
+      return timeoutOf(programName(), end, journal.secondsInLaunches);
+    return program.explain(end).value_or(
+        died(programName(), "failed", end.how(), failureLineOf(end.output)));
+  }
+
+  void readResult(RunOutcome &outcome) const {
+    const TensorFile &result = call.result;
+    const auto file = llvm::MemoryBuffer::getFile((sandbox.path() / result.name()).string());
+    try {
+      if (!file)
+        throw InputError("there is no such file");
+      const Tensor tensor = readTensor((*file)->getBuffer(), result.type, result.shape);
+      outcome.outputs.emplace_back(tensor.bytes().begin(), tensor.bytes().end());
+    } catch (const InputError &error) {
+      sandbox.checkRoomAfterFailure();
+      outcome.events.push_back(
+          {Verdict::Crash, fmt::format("{} did not write its output {}: {}", programName(),
+                                       result.name(), error.what())});
+    }
+  }
+
+  const Sandbox &sandbox;
+  std::string device;
+  Call call;
+  ProgramRun program;
+  Artifacts artifacts;
+};
+
+} // namespace
+
+Runnable programKernel(const Sandbox &sandbox, const Request &request, const Problem &problem,
+                       Call call, ProgramRun run, const Artifacts &artifacts) {
+  DeviceTraits traits = (isEmulated(request) ? makeEmulator() : makeGpu(request.device))->traits();
+  if (isEmulated(request)) {
+    run.environment.merge(standInEnvironment(request.target, sandbox.path() / journalName));
+    run.environment[standin::budgetVariable] = std::to_string(instructionBudget(problem));
+  } else {
+    // The program has the buffers to itself.
+    traits.checkers.clear();
+    run.environment.try_emplace(standin::targetVariable, request.target);
+    // Nothing watches it there, but one that never loads the GPU's runtime has not used the GPU.
+    run.environment.insert(
+        {{"LD_DEBUG", "files"}, {"LD_DEBUG_OUTPUT", sandbox.path() / loaderLogName}});
+  }
+  Runnable runnable{std::make_unique<ProgramKernel>(sandbox, request.device, call, run, artifacts),
+                    traits};
+  runnable.mustUseDevice = run.mustUseDevice;
+  run.environment[standin::uncheckedVariable] = "1";
+  if (isEmulated(request))
+    runnable.unchecked = [&sandbox, device = request.device, call = std::move(call), run] {
+      return std::make_unique<ProgramKernel>(sandbox, device, call, run, Artifacts());
+    };
+  return runnable;
+}
+
+CheckerEvent timeoutOf(const std::string &program, const ProgramEnd &end, double excusedSeconds) {
+  const std::string message = program + " had not finished in time (--timeout)";
+  return end.hung(excusedSeconds) ? CheckerEvent{Verdict::Timeout, message}
+                                  : unsupported(Cause::TimeLimit, message);
+}
+
+std::string failureLineOf(std::string_view output) {
+  llvm::StringRef last;
+  for (const llvm::StringRef line : llvm::split(output, '\n')) {
+    if (line.contains_insensitive("error:") || line.contains("Assertion"))
+      return line.trim().take_front(maxLineLength).str();
+    last = line.trim().empty() ? last : line.trim();
+  }
+  return last.take_front(maxLineLength).str();
+}
+
+} // namespace tilecheck

@@ -1,0 +1,83 @@
+#include "subjects/registry/Registry.h"
+
+#include "core/problem/Names.h"
+#include "core/support/Shell.h"
+#include "subjects/builtin/BuiltinKind.h"
+#include "subjects/command/CommandKind.h"
+#include "subjects/iree/IreeKind.h"
+
+#include <fmt/format.h>
+
+namespace tilecheck {
+namespace {
+
+std::deque<SubjectKind> &allKinds() {
+  static std::deque<SubjectKind> kinds{builtinKind(), ireeKind(), commandKind()};
+  return kinds;
+}
+
+/// Refuses the flags of other subjects.
+void checkFlags(const Request &request, const SubjectKind &own) {
+  for (const SubjectKind &other : subjectKinds()) {
+    auto refuseIf = [&](bool isGiven, const std::string &flag) {
+      if (isGiven && &other != &own)
+        throw InputError(fmt::format("--{} goes with --subject {}, and the subject is {}", flag,
+                                     other.name, own.name));
+    };
+    if (other.takesSettings && !own.takesSettings) {
+      refuseIf(!request.settings.empty(), "set");
+      refuseIf(!request.faults.empty(), "fault");
+    }
+    for (const SubjectFlag &flag : other.flags)
+      refuseIf(request.subjectOptions.contains(flag.field), flag.name);
+  }
+}
+
+} // namespace
+
+const std::deque<SubjectKind> &subjectKinds() { return allKinds(); }
+
+void addSubjectKind(SubjectKind kind) { allKinds().push_back(std::move(kind)); }
+
+const SubjectKind &subjectKindNamed(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const SubjectKind &kind : subjectKinds())
+    names.push_back(kind.name);
+  return subjectKinds()[enumNamed<size_t>(names, name, "subject")];
+}
+
+std::unique_ptr<Subject> makeSubject(const Request &request, double seconds) {
+  const SubjectKind &kind = subjectKindNamed(request.subject);
+  constexpr auto devices = std::to_array<std::string_view>({"emulator", "vulkan", "hip"});
+  entryNamed<std::string_view>(devices, request.device, "device", std::identity());
+  checkFlags(request, kind);
+  if ((targetOf(request).backend() == Backend::Spirv) != (request.device == "vulkan"))
+    throw InputError(fmt::format("--device {} cannot run the code of --target {}", request.device,
+                                 request.target));
+  entryNamed<PathName>(kind.paths, request.path, "path", &PathName::name);
+  return kind.make(request, seconds);
+}
+
+std::string checkCommand(const Request &request, const std::string &input) {
+  std::vector<std::string> words{"tilecheck",  "check",        input,
+                                 "--target",   request.target, "--path",
+                                 request.path, "--seed",       std::to_string(request.seed)};
+  auto add = [&](const std::string &flag, const std::vector<std::string> &texts) {
+    for (const std::string &text : texts)
+      words.push_back(fmt::format("--{}={}", flag, text));
+  };
+  // A project file may name another subject, so even the default one is spelled out.
+  add("subject", {request.subject});
+  if (request.requiresDevice)
+    add("device", {request.device});
+  if (!request.vulkanLimits.empty())
+    add("vulkan-limits", {request.vulkanLimits});
+  for (const SubjectFlag &flag : subjectKindNamed(request.subject).flags)
+    add(flag.name, flag.textsOf(flag.wordsIn(request.subjectOptions)));
+  add("set", request.settings);
+  add("fault", request.faults);
+  add("compiler-may", request.allowances);
+  return shellLine(words);
+}
+
+} // namespace tilecheck
