@@ -15,7 +15,8 @@ TEST(Format, FollowsFromTheEnding) {
   EXPECT_EQ(formatOfEnding("a.mlir"), Format::Mlir);
   EXPECT_EQ(formatOfEnding("a.onnx/log.txt"), std::nullopt);
   EXPECT_EQ(formatNamed("benchdnn"), Format::Benchdnn);
-  EXPECT_THAT([] { formatNamed("csv"); }, refusesWith("problems, mlir, miopen, benchdnn, onnx"));
+  EXPECT_THAT([] { formatNamed("csv"); },
+              refusesWith("problems, mlir, miopen, blas, benchdnn, onnx"));
 }
 
 TEST(Format, FollowsFromTheText) {
