@@ -34,7 +34,7 @@ std::vector<ElementType> typesOfSum(const Problem &problem) {
 /// One side's products are larger than its inputs, and the other's smaller.
 int shiftFor(const Problem &problem, size_t side) {
   const ElementType other = (side == 0 ? problem.rhs : problem.lhs).type;
-  if (side == (isFloat(problem.lhs.type) ? 0 : 1))
+  if (side == (isFloat(problem.lhs.type) ? 0U : 1U))
     return std::min(upwardShift, largestExponentOf(other));
   return std::max(downwardShift, isFloat(other) ? formatOf(other).minExponent() : 0);
 }

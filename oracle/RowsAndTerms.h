@@ -24,7 +24,7 @@ public:
         // Along the innermost run only one of the two changes, which spares the divisions.
         const int64_t from = elements[index];
         const int64_t first = from - from % inner.extent;
-        auto alongRun = [&](auto valueAfter) {
+        auto alongRun = [&](const auto &valueAfter) {
           for (; index < elements.size() && first <= elements[index] &&
                  elements[index] < first + inner.extent;
                ++index)

@@ -271,7 +271,7 @@ InputData TrialData::oneTerm(size_t side, double magnitude) const {
 }
 
 template <typename Terms>
-InputData TrialData::threeTerms(Terms termsOf) const {
+InputData TrialData::threeTerms(const Terms &termsOf) const {
   const RowsAndTerms view(problem, input(shaped));
   return view.data([=, terms = view.terms, own = noise[shaped]](int64_t row) {
     return [=](int64_t term) {

@@ -75,7 +75,7 @@ private:
   InputData oneTerm(size_t side, double magnitude) const;
   /// For `shaped`: the three values of `termsOf(row)` spread along each sum, and zeros elsewhere.
   template <typename Terms>
-  InputData threeTerms(Terms termsOf) const;
+  InputData threeTerms(const Terms &termsOf) const;
   /// `first` is the place of the first row's value among NaN, +∞ and -∞.
   void addSpecials(Inputs &inputs, size_t side, int first) const;
 

@@ -19,7 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// As `git bisect run` reads them.
-enum class Commit : uint8_t { Good = 0, Bad = 1, Skipped = 125 };
+enum class Commit : uint8_t { Good = 0, Bad = 1, Skipped = 125, Abort = 128 };
+
+/// The commit under test may have a tilecheck.toml of its own, which must not steer the steps.
+constexpr const char *noProjectFile = "--config=/dev/null";
 
 /// What git prints, without its last line end. Throws InputError if it fails.
 std::string git(const fs::path &folder, std::vector<std::string> words) {
@@ -50,6 +53,7 @@ std::vector<std::string> replayCommand(const BisectRequest &request, const Reque
     words.front() = given.empty() ? "build/bin/tilecheck" : given;
     return words;
   }
+  words.insert(words.begin() + 1, noProjectFile);
   std::vector<std::string> build = flag->wordsIn(kernel.subjectOptions);
   for (std::string &word : build)
     word = inWorkTree(word, request.repository);
@@ -113,11 +117,15 @@ void expect(const BisectRequest &request, const char *flag, const std::string &c
 
 } // namespace
 
-ExitCode bisectStep(const BisectRequest &request) {
+ExitCode bisectStep(const BisectRequest &request) try {
   const Commit commit = judge(request);
   // A build may change tracked files, and git would then refuse the next commit.
   git(".", {"reset", "--quiet", "--hard"});
   return static_cast<ExitCode>(commit);
+} catch (const std::exception &error) {
+  // git would take our usual exit codes for a bad commit.
+  printLine(stderr, "tilecheck: {}", error.what());
+  return static_cast<ExitCode>(Commit::Abort);
 }
 
 ExitCode bisect(BisectRequest request, bool json) {
@@ -140,6 +148,7 @@ ExitCode bisect(BisectRequest request, bool json) {
                                "bisect",
                                "run",
                                ownProgram(),
+                               noProjectFile,
                                "bisect",
                                request.folder,
                                request.id,

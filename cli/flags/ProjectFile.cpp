@@ -21,10 +21,9 @@ constexpr std::string_view formatVersion = "1";
 
 /// The commands that take the keys before the first section.
 constexpr std::string_view checkingCommands = "check fuzz gate doctor";
-/// With the subjects' own flags, these lapse if the command line names another subject than the
-/// file.
-constexpr std::string_view compilerKeys = "compiler-may fault path set";
-constexpr std::string_view pathKeys = "expectations history out repo";
+/// These lapse if the command line names another subject than the file does.
+constexpr std::string_view compilerKeys = "commit compiler-may expectations fault path set";
+constexpr std::string_view pathKeys = "expectations history input out repo save-to";
 
 /// Null unless the key is a subject's flag, or its baseline.
 const SubjectFlag *subjectFlagOf(const std::string &key) {
@@ -151,14 +150,19 @@ private:
       if (isFor(item, command()) && hasFlag(command(), item.name) &&
           (!item.parents.empty() || !byKey.contains(item.name)))
         byKey[item.name] = item;
-    const CLI::Option *subject = command().get_option_no_throw("--subject");
-    const std::vector<std::string> own =
-        byKey.contains("subject") ? byKey["subject"].inputs : std::vector<std::string>{"builtin"};
-    const bool hasOtherSubject = subject && subject->count() > 0 && subject->results() != own;
+    const CLI::Option *flag = command().get_option_no_throw("--subject");
+    const std::string subject = flag && flag->count() > 0 ? flag->results().back() : "";
+    const bool isOtherSubject =
+        byKey.contains("subject") && byKey["subject"].inputs != std::vector{subject};
+    auto lapses = [&](const std::string &key) {
+      if (const SubjectFlag *own = subjectFlagOf(key))
+        return std::ranges::count(subjectKindNamed(subject).flags, own->name, &SubjectFlag::name) ==
+               0;
+      return isOtherSubject && isAmong(key, compilerKeys);
+    };
     Items kept;
     for (const auto &[key, item] : byKey)
-      if (command().count("--" + key) == 0 &&
-          !(hasOtherSubject && (subjectFlagOf(key) || isAmong(key, compilerKeys))))
+      if (command().count("--" + key) == 0 && (subject.empty() || !lapses(key)))
         kept.push_back({{command().get_name()}, key, item.inputs});
     return kept;
   }

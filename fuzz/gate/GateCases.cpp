@@ -70,9 +70,10 @@ void addLargeProblem(const Scope &scope, const SourcedProblem &each, std::vector
   addProblem(scope, each, cases);
   for (GateCase &added : std::span(cases).subspan(first)) {
     Request &request = added.request;
-    request.compileOnly =
-        !(mayRun && canSample(request) && (request.target == target || !prefersTarget) &&
-          applies(request, each.problem));
+    const bool runs = mayRun && canSample(request) &&
+                      (request.target == target || !prefersTarget) &&
+                      applies(request, each.problem);
+    request.compileOnly = !runs;
     mayRun &= request.compileOnly;
   }
   addProblem(scope,

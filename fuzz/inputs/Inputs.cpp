@@ -111,6 +111,14 @@ private:
         each.count);
   }
 
+  /// Returns whether `--batch` applies to the problem.
+  bool noteDynamicLoops(const Problem &problem) {
+    for (const Loop &loop : problem.loops)
+      if (loop.dynamic)
+        dynamicLoops.insert(loop.name);
+    return !problem.result.empty() && problem.loops[problem.result[0].loop].dynamic;
+  }
+
   void readFunctions(const std::string &text, const std::string &file) {
     MlirOptions reading{.onSkip = [&](const std::string &cause) { skip(cause); },
                         .sizes = {options.sizes, options.batch}};
@@ -121,11 +129,7 @@ private:
       };
     bool hasUsedBatch = false;
     for (MlirProblem &each : readMlir(text, file, reading)) {
-      for (const Loop &loop : each.problem.loops)
-        if (loop.dynamic)
-          dynamicLoops.insert(loop.name);
-      hasUsedBatch |=
-          !each.problem.result.empty() && each.problem.loops[each.problem.result[0].loop].dynamic;
+      hasUsedBatch |= noteDynamicLoops(each.problem);
       SourcedProblem sourced{each.problem,
                              toString(Place{file, each.line, each.function}),
                              {"", each.function, each.arguments, each.assumesFinite},

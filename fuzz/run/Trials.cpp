@@ -88,7 +88,7 @@ private:
 
   bool samples(int index) const {
     return !request.full && canSample(request) && isPastWorkBudget(problem) &&
-           !(index == 0 && isFirstWhole) && !hasUsersData(plan->kind(index));
+           (index > 0 || !isFirstWhole) && !hasUsersData(plan->kind(index));
   }
 
   /// Only the emulator's own kernels can run twice at once, and small ones are not worth a thread.

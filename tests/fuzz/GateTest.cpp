@@ -13,7 +13,9 @@ using enum Verdict;
 const Failure losesNan{"special-values", "", Mismatch};
 const Failure wrongSum{"exact", "", Mismatch};
 
-Expectation failing(Failures failures) { return {failures.begin()->verdict, "", "why", failures}; }
+Expectation failing(const Failures &failures) {
+  return {failures.begin()->verdict, "", "why", failures};
+}
 
 TEST(Changes, EveryChangeHasItsKindAndFailsTheRightGate) {
   struct Row {
@@ -90,7 +92,7 @@ TEST(Gate, ChangedCodeThatCannotBeJudgedLeavesItIncompleteBesideAnyNumberOfPasse
       event = {request.compileOnly ? Compiled : Declined};
     return ResultRecord{.request = request,
                         .outcome = outcomeOf(event, Stage::Run),
-                        .code = isSame ? "same" : (isOld(request) ? "old" : "new")};
+                        .code = !isSame && !isOld(request) ? "new" : "old"};
   };
   GatePlan plan;
   for (const std::string size : {"1", "2", "3"})

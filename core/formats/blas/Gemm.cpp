@@ -161,8 +161,10 @@ private:
 
   static void scaleBy(Layer &layer, double factor) {
     const ElementType type = layer.problem.resultType();
-    if (std::abs(factor) > formatOf(type).maxFinite() ||
-        (!isFloat(type) && factor != std::trunc(factor)))
+    const bool isTooFine = isFloat(type)
+                               ? factor != 0 && std::abs(factor) < formatOf(type).smallestNormal()
+                               : factor != std::trunc(factor);
+    if (isTooFine || std::abs(factor) > formatOf(type).maxFinite())
       throw Inexpressible(fmt::format("the factor {} is no value of {}", factor, toString(type)));
     if (factor != 1)
       layer.addStep(StepKind::Scale, factor);
@@ -200,6 +202,9 @@ private:
 
 void collect(Driver driver, std::span<const std::string> words, const ReadOptions &options,
              const Place &place, Collector &collector) {
+  for (const std::string &word : words)
+    if (word.find('$') != std::string::npos)
+      throw InputError(fmt::format("only a shell knows the value of '{}'", printable(word)));
   const std::string_view function = functionIn(words, driver);
   if (!isAmong(function, "matmul gemm gemm_ex gemm_batched gemm_batched_ex gemm_strided_batched "
                          "gemm_strided_batched_ex")) {

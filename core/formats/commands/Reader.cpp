@@ -3,6 +3,7 @@
 #include "core/formats/blas/Gemm.h"
 #include "core/formats/commands/CommandsFormat.h"
 #include "core/formats/miopen/Command.h"
+#include "core/formats/text/Format.h"
 #include "core/formats/text/TextInput.h"
 
 #include <fmt/format.h>
@@ -93,7 +94,8 @@ public:
       if (boo || namesProgram(word, "MIOpenDriver")) {
         readCommand(boo ? Driver::Boo : Driver::Miopen, takeArguments(rest), place);
       } else if (const bool isLt = namesProgram(word, "hipblaslt-bench");
-                 (isLt || namesProgram(word, "rocblas-bench")) && isFlag(next)) {
+                 (isLt || namesProgram(word, "rocblas-bench")) &&
+                 (isFlag(next) || next.starts_with('$'))) {
         readGemm(isLt ? blas::Driver::HipBlasLt : blas::Driver::RocBlas, takeArguments(rest),
                  place);
       } else if ((isConvolution(word) && (isFlag(next) || word == line)) ||
@@ -153,6 +155,10 @@ private:
 
   /// What is left of a command that was wrapped or mistyped must not pass for a line of a log.
   void passOver(std::string_view line, bool followsCommand, const Place &place) {
+    if (beginsFunction(line)) {
+      collector.skip("a function of MLIR stands among commands; --format mlir reads it", place);
+      return;
+    }
     std::string_view word = takeWord(line);
     while (isLogPrefix(word))
       word = takeWord(line);

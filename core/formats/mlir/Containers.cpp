@@ -10,7 +10,23 @@
 
 namespace tilecheck::reader {
 
-std::string withoutMarkdown(std::string_view text) {
+namespace {
+
+/// Each line of `text` that is not in `code` at the same place, and that should have been checked.
+std::vector<int> lostLinesOf(std::string_view text, std::string_view code) {
+  std::vector<int> lost;
+  for (int number = 1; !text.empty(); ++number)
+    if (const std::string_view line = takeLine(text); takeLine(code) != line) {
+      const std::optional<Format> format = formatOfText(line);
+      if (beginsFunction(line) || format == Format::Miopen || format == Format::Blas)
+        lost.push_back(number);
+    }
+  return lost;
+}
+
+} // namespace
+
+Extracted withoutMarkdown(std::string_view text) {
   std::string code;
   std::string block;
   bool isInBlock = false;
@@ -36,7 +52,7 @@ std::string withoutMarkdown(std::string_view text) {
     }
   }
   endBlock();
-  return hasFence ? code : std::string(text);
+  return hasFence ? Extracted{code, lostLinesOf(text, code)} : Extracted{std::string(text)};
 }
 
 std::string textOfBytecode(mlir::MLIRContext &context, std::string_view bytes,

@@ -6,9 +6,15 @@
 
 namespace tilecheck::reader {
 
+struct Extracted {
+  std::string code;
+  /// Lines that were left out, although they begin a function or hold a driver command.
+  std::vector<int> lostLines;
+};
+
 /// If `text` has Markdown's fences: its blocks of MLIR as sections, each line where it was.
 /// Otherwise `text` itself.
-std::string withoutMarkdown(std::string_view text);
+Extracted withoutMarkdown(std::string_view text);
 
 /// The module as text. Bytecode with dialects that only IREE has goes through `options.lower`.
 /// Throws InputError.

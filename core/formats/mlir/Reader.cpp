@@ -63,8 +63,13 @@ public:
   }
 
   std::string textOf(std::string_view bytes) {
-    return isMlirBytecode(bytes) ? textOfBytecode(context, bytes, fileName, options)
-                                 : withoutMarkdown(checkedText(bytes, fileName));
+    if (isMlirBytecode(bytes))
+      return textOfBytecode(context, bytes, fileName, options);
+    Extracted extracted = withoutMarkdown(checkedText(bytes, fileName));
+    for (const int line : extracted.lostLines)
+      refusals.push_back(placeAt(line) + ": this function or command is in no plain fenced block "
+                                         "of MLIR; put it in a file of its own");
+    return std::move(extracted.code);
   }
 
   void read(const Section &section) {

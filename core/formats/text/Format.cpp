@@ -78,6 +78,11 @@ std::optional<Format> formatOfEnding(std::string_view fileName) {
 
 bool isMlirBytecode(std::string_view bytes) { return bytes.starts_with("ML\xefR"); }
 
+bool beginsFunction(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t>\""), line.size()));
+  return line.starts_with("func.func") || line.starts_with("util.func");
+}
+
 std::optional<Format> formatOfText(std::string_view text) {
   if (isMlirBytecode(text))
     return Format::Mlir;
@@ -95,8 +100,10 @@ std::optional<Format> formatOfText(std::string_view text) {
       openingsLeft = mostOpenings;
     if (line.empty() || line.starts_with('#') || line.starts_with("//"))
       continue;
-    if (const auto format = openingsLeft-- > 0 ? formatOfOpening(line) : std::nullopt)
+    if (const auto format = openingsLeft > 0 ? formatOfOpening(line) : std::nullopt)
       return format;
+    // MLIR may have any number of aliases of types first.
+    openingsLeft -= !line.starts_with('!');
     if (const auto format = formatOfCommand(line))
       return format;
   }

@@ -20,6 +20,8 @@ Format formatNamed(std::string_view name);
 std::optional<Format> formatOfEnding(std::string_view fileName);
 
 bool isMlirBytecode(std::string_view bytes);
+/// Whether an MLIR function begins on this line, which Markdown may quote.
+bool beginsFunction(std::string_view line);
 
 /// From the first line that only one format would have, however much of a log comes before it.
 /// `text` is a file's, or was typed as an argument. Prose has no format, nor has binary data other

@@ -35,7 +35,10 @@ bool startsWithOperator(std::string_view line);
 
 /// Whether a trimmed line opens or closes a block of code in Markdown.
 inline bool isFence(std::string_view line) {
-  return line.starts_with("```") || line.starts_with("~~~");
+  // Backticks further on make it a span of code in prose.
+  return line.starts_with("~~~") ||
+         (line.starts_with("```") &&
+          line.find('`', line.find_first_not_of('`')) == std::string::npos);
 }
 
 /// The parts between separators, empty ones too. Throws InputError past `maxListItems`.

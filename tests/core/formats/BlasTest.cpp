@@ -66,20 +66,24 @@ TEST(Blas, AnEightBitFloatIsOfEitherFamily) {
 }
 
 TEST(Blas, SaysWhatItLeavesOutAndWhetherThatIsAProduct) {
-  for (const auto &[line, what] : {std::pair(lt + "--activation_type gelu", Skipped::Layer),
-                                   {lt + "-m 2 3 --grouped_gemm", Skipped::Layer},
-                                   {lt + "--scaleA 3", Skipped::Layer},
-                                   {lt + "-r f32_c", Skipped::Layer},
-                                   {lt + "--lda 9", Skipped::Other},
-                                   {lt + "-k 0", Skipped::Other},
-                                   {"rocblas-bench -f gemv -m 2 --incx 1", Skipped::Layer},
-                                   {"rocblas-bench -f axpy -n 2 --incx 1", Skipped::Other}})
+  for (const auto &[line, what] :
+       {std::pair(lt + "--activation_type gelu", Skipped::Layer),
+        {lt + "-m 2 3 --grouped_gemm", Skipped::Layer},
+        {lt + "--scaleA 3", Skipped::Layer},
+        {"rocblas-bench -f gemm -r h --alpha 1e-3 --beta 60000", Skipped::Layer},
+        {"  func.func @f() {", Skipped::Layer},
+        {lt + "-r f32_c", Skipped::Layer},
+        {lt + "--lda 9", Skipped::Other},
+        {lt + "-k 0", Skipped::Other},
+        {"rocblas-bench -f gemv -m 2 --incx 1", Skipped::Layer},
+        {"rocblas-bench -f axpy -n 2 --incx 1", Skipped::Other}})
     EXPECT_EQ(read(line).skipped.at(0).what, what) << line;
 }
 
 TEST(Blas, RefusesWhatItMightMisread) {
   EXPECT_THAT([] { read(lt + "--new_flag 1"); }, refusesWith("a.log:1: the flag '--new_flag'"));
   EXPECT_THAT([] { read(lt + "--alpha 1,5"); }, refusesWith("--alpha is '1,5'"));
+  EXPECT_THAT([] { read("hipblaslt-bench $SIZES -v"); }, refusesWith("value of '$SIZES'"));
   EXPECT_THAT([] { read(lt + "--transA"); }, refusesWith("--transA has 0 values"));
   EXPECT_THAT([] { read(lt + "\n--transA T"); }, refusesWith("end that line with a backslash"));
 }
