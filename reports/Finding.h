@@ -37,7 +37,7 @@ struct Finding {
   /// False if the shrunk kernel did not fail in the same way when it was run again.
   bool reproduced = true;
 
-  /// Those that the shrunk kernel meets, the most specific first.
+  /// The conditions that the shrunk kernel meets, the most specific first.
   std::vector<Condition> conditions;
   Evidence evidence;
   /// The names of the conditions that it needs, as they were first found. No later failure takes

@@ -20,7 +20,7 @@ struct SubjectFlag {
 
   /// Without its dashes, such as "iree-bin".
   std::string name;
-  /// Its key in `SubjectOptions`, such as "iree_bin".
+  /// The flag's key in `SubjectOptions`, such as "iree_bin".
   std::string field;
   Shape shape;
   std::string help;

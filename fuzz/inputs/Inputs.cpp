@@ -68,7 +68,7 @@ public:
   /// The places of functions that the subject gets without what they have for IREE.
   std::set<std::string> stripped;
   bool hasLowered = false;
-  /// The names of those of MLIR functions.
+  /// The names of the dynamic loops in all MLIR functions read so far.
   std::set<std::string> dynamicLoops;
 
 private:

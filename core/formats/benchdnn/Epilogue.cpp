@@ -19,14 +19,6 @@ void leaveIntegers(Layer &layer) {
     layer.convertTo(ElementType::F32);
 }
 
-Operand widening(const Layer &layer, Operand operand) {
-  const ElementType value = layer.problem.resultType();
-  if (!convertsExactly(operand.type, value))
-    throw Inexpressible(fmt::format("a tensor of {} would be rounded to {}", toString(operand.type),
-                                    toString(value)));
-  return operand;
-}
-
 float numberAt(const PostOp &postOp, size_t index, float fallback) {
   if (index >= postOp.size())
     return fallback;
@@ -63,7 +55,7 @@ bool addPostOp(Layer &layer, const PostOp &postOp, ElementType destination) {
   if (postOp.size() > 3)
     return false;
   if (kind == "sum" && numberAt(postOp, 1, 1) == 1 && numberAt(postOp, 2, 0) == 0) {
-    layer.addBias(widening(layer, layer.resultOperand(destination)));
+    layer.addBias(layer.widening(layer.resultOperand(destination)));
   } else if (kind == "relu" && numberAt(postOp, 1, 0) == 0) {
     layer.addStep(StepKind::Max, 0);
   } else if (kind == "linear") {
@@ -76,7 +68,7 @@ bool addPostOp(Layer &layer, const PostOp &postOp, ElementType destination) {
     const Operand operand =
         layer.broadcastOperand(typeNamed(postOp[1]), postOp.size() > 2 ? maskOf(postOp[2]) : 0);
     layer.problem.epilogue.push_back({.kind = kind == "add" ? StepKind::Bias : StepKind::Scale,
-                                      .operand = widening(layer, operand)});
+                                      .operand = layer.widening(operand)});
   } else {
     return false;
   }
@@ -88,7 +80,7 @@ bool addPostOp(Layer &layer, const PostOp &postOp, ElementType destination) {
 void addBias(Layer &layer, ElementType type, uint64_t mask) {
   if (isFloat(type))
     leaveIntegers(layer);
-  layer.addBias(widening(layer, layer.broadcastOperand(type, mask)));
+  layer.addBias(layer.widening(layer.broadcastOperand(type, mask)));
 }
 
 void addPostOps(Layer &layer, std::string_view postOps, ElementType destination) {

@@ -86,7 +86,7 @@ public:
       addScale(layer, rowMask());
     addAlphaAndBeta(layer);
     if (flags.isOn("bias_vector"))
-      layer.addBias(widening(layer, layer.broadcastOperand(biasType(), rowMask())));
+      layer.addBias(layer.widening(layer.broadcastOperand(biasType(), rowMask())));
     if (const std::string_view activation = flags.text("activation_type", "none");
         activation == "relu")
       layer.addStep(StepKind::Max, 0);
@@ -146,17 +146,9 @@ private:
     return lowerMatmul({lhs, rhs, lhsOrder, rhsOrder, describe({}, false, false).second});
   }
 
-  static Operand widening(const Layer &layer, Operand operand) {
-    if (!convertsExactly(operand.type, layer.problem.resultType()))
-      throw Inexpressible(fmt::format("a tensor of {} would be rounded to {}",
-                                      toString(operand.type),
-                                      toString(layer.problem.resultType())));
-    return operand;
-  }
-
   static void addScale(Layer &layer, uint64_t mask) {
     layer.problem.epilogue.push_back(
-        {.kind = StepKind::Scale, .operand = widening(layer, layer.broadcastOperand(F32, mask))});
+        {.kind = StepKind::Scale, .operand = layer.widening(layer.broadcastOperand(F32, mask))});
   }
 
   static void scaleBy(Layer &layer, double factor) {
@@ -177,7 +169,7 @@ private:
     scaleBy(layer, beta == 0 ? alpha : alpha / beta);
     if (beta == 0)
       return;
-    layer.addBias(widening(layer, layer.resultOperand(typeOf("c_type"))));
+    layer.addBias(layer.widening(layer.resultOperand(typeOf("c_type"))));
     scaleBy(layer, beta);
   }
 

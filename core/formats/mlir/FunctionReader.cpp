@@ -366,7 +366,7 @@ private:
   }
 
   const ReadingContext &context;
-  /// Those that no loop has yet.
+  /// The run-time sizes that have not yet been given to a dynamic loop.
   ArrayRef<int64_t> dynamicSizes;
   Problem problem;
   /// The results of products, and all that is computed from their elements.

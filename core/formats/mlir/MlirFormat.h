@@ -39,7 +39,7 @@ inline constexpr const char *mlirFileName = "problem.mlir";
 struct GivenSizes {
   /// By the loop's name in the problem.
   std::map<std::string, int64_t> byLoop;
-  /// Of the result's first dimension.
+  /// The size of the result's first dimension, unless `byLoop` gives it.
   std::optional<int64_t> batch;
 
   std::optional<int64_t> sizeOf(const Problem &problem, int loop) const;

@@ -1,5 +1,6 @@
 #include "core/formats/text/Layer.h"
 
+#include "core/formats/text/Collector.h"
 #include "core/support/Errors.h"
 
 #include <fmt/core.h>
@@ -30,6 +31,14 @@ Operand Layer::resultOperand(ElementType type) const {
   Operand operand{.type = type, .outerShape = problem.resultOuterShape};
   for (const ResultDimension &dimension : problem.result)
     operand.dimensions.push_back(problem.plainDimension(dimension.loop));
+  return operand;
+}
+
+Operand Layer::widening(Operand operand) const {
+  const ElementType value = problem.resultType();
+  if (!convertsExactly(operand.type, value))
+    throw Inexpressible(fmt::format("a tensor of {} would be rounded to {}", toString(operand.type),
+                                    toString(value)));
   return operand;
 }
 

@@ -25,6 +25,8 @@ struct Layer {
   Operand broadcastOperand(ElementType type, uint64_t mask) const;
   /// A tensor laid out as the result is.
   Operand resultOperand(ElementType type) const;
+  /// Returns `operand` if the value so far can hold its elements exactly. Throws Inexpressible.
+  Operand widening(Operand operand) const;
 
   /// Starts the sum from `bias` if nothing has been done to it yet, and otherwise adds it.
   void addBias(const Operand &bias);
