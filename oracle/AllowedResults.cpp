@@ -32,7 +32,7 @@ void convertAll(const Problem &problem, std::span<double> ends) {
 void forEachAllowedChunk(
     const Problem &problem, const Box &box, const Inputs &inputs, const DeviceTraits &traits,
     bool likelyExact,
-    const std::function<void(std::span<const int64_t> elements, const AllowedChunk &)> &visit) {
+    const std::function<void(std::span<const int64_t> elements, AllowedChunk &)> &visit) {
   const LoopSpace points(box, [&](int loop) { return !problem.isReduction(loop); });
   // The initial value and the epilogue's tensors, at each point.
   std::vector<Values> elementwise;
@@ -56,7 +56,9 @@ void forEachAllowedChunk(
     sums.fill(first, std::span(problem.init ? &elementwise[0][first] : zeros.data(), count), chunk);
     if (onlyConverts) {
       convertAll(problem, std::span(chunk.low).first(count));
-      convertAll(problem, std::span(chunk.high).first(count));
+      convertAll(problem, std::span(chunk.high).first(chunk.isExact ? 0 : count));
+    } else {
+      chunk.makeIntervals();
     }
     for (int64_t index = 0; !onlyConverts && index < count; ++index) {
       for (size_t step = 0; step < values.size(); ++step)

@@ -20,6 +20,6 @@ AllowedResults allowedResults(const Problem &problem, const Box &box, const Inpu
 void forEachAllowedChunk(
     const Problem &problem, const Box &box, const Inputs &inputs, const DeviceTraits &traits,
     bool likelyExact,
-    const std::function<void(std::span<const int64_t> elements, const AllowedChunk &)> &visit);
+    const std::function<void(std::span<const int64_t> elements, AllowedChunk &)> &visit);
 
 } // namespace tilecheck::oracle

@@ -60,6 +60,10 @@ AllowedSums::AllowedSums(const Problem &problem, const Box &box, const Inputs &i
     sums = sumProducts(problem, box, inputs, /*withBounds=*/true);
 }
 
+double AllowedSums::magnitudeAt(int64_t point, double init) const {
+  return sums.magnitudes[point] + (std::isfinite(init) ? std::abs(init) : 0);
+}
+
 double AllowedSums::roundingsAt(int64_t point, double init) const {
   const double products = sums.termCounts[point];
   // RDNA3 adds two products at a time, on a grid of at most half an ulp of the largest term. Each
@@ -67,7 +71,7 @@ double AllowedSums::roundingsAt(int64_t point, double init) const {
   // is two ulps in all, for a step that may have just one product (rocm-systems issue 12056).
   if (isInexact)
     return 2 * products;
-  return products == 0 ? 0 : products - 1 + (init != 0) + !productsExact;
+  return products == 0 ? 0 : products - (init != 0 ? 0.0 : 1.0) + (productsExact ? 0.0 : 1.0);
 }
 
 [[gnu::always_inline]] inline Allowed AllowedSums::around(double sum, double magnitude,
@@ -86,7 +90,7 @@ double AllowedSums::roundingsAt(int64_t point, double init) const {
 }
 
 [[gnu::always_inline]] inline Allowed AllowedSums::bounded(int64_t point, double init) const {
-  const double magnitude = sums.magnitudes[point] + (std::isfinite(init) ? std::abs(init) : 0);
+  const double magnitude = magnitudeAt(point, init);
   Allowed allowed = around(sums.values[point] + init, magnitude,
                            magnitude < exactBelow ? 0 : roundingsAt(point, init));
   if (!flushed)
@@ -97,18 +101,38 @@ double AllowedSums::roundingsAt(int64_t point, double init) const {
           allowed.mayBeNan || std::isnan(flushed->values[point])};
 }
 
+/// A vectorised test that `bounded` would allow only the sum itself at each point.
+bool AllowedSums::areAllExact(int64_t first, std::span<const double> inits) const {
+  if (sums.magnitudes.empty())
+    return true;
+  if (flushed || !(roundsToNearest || termsFit))
+    return false;
+  const double maxRoundings = roundsToNearest && termsFit ? 1 : 0;
+  int64_t exact = 0;
+  for (int64_t index = 0; index < std::ssize(inits); ++index) {
+    const int64_t isSmall = magnitudeAt(first + index, inits[index]) < exactBelow;
+    const int64_t isShort = roundingsAt(first + index, inits[index]) <= maxRoundings;
+    exact += isSmall | isShort;
+  }
+  return exact == std::ssize(inits);
+}
+
 void AllowedSums::fill(int64_t first, std::span<const double> inits,
                        AllowedChunk &__restrict chunk) const {
   const int64_t size = chunk.size = std::ssize(inits);
   const double *values = &sums.values[first];
-  if (sums.magnitudes.empty())
+  chunk.isExact = areAllExact(first, inits);
+  if (chunk.isExact)
     for (int64_t index = 0; index < size; ++index)
-      chunk.set(index, Allowed::exactly(values[index] + inits[index]));
+      chunk.low[index] = values[index] + inits[index];
   else
     for (int64_t index = 0; index < size; ++index)
       chunk.set(index, bounded(first + index, inits[index]));
   for (int64_t index = 0; sums.hasSkippedSpecials && index < size; ++index)
-    chunk.mayBeNan[index] |= sums.nanIfPaddingCounts[first + index];
+    if (sums.nanIfPaddingCounts[first + index]) {
+      chunk.makeIntervals();
+      chunk.mayBeNan[index] = true;
+    }
 }
 
 } // namespace tilecheck::oracle

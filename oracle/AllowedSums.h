@@ -10,7 +10,16 @@ namespace tilecheck::oracle {
 struct AllowedChunk {
   static constexpr int64_t capacity = 512;
 
-  Allowed at(int64_t index) const { return {low[index], high[index], mayBeNan[index]}; }
+  Allowed at(int64_t index) const {
+    return isExact ? Allowed::exactly(low[index])
+                   : Allowed{low[index], high[index], mayBeNan[index]};
+  }
+  /// Sets `high` and `mayBeNan` in an exact chunk, so that single points may be changed.
+  void makeIntervals() {
+    for (int64_t index = 0; isExact && index < size; ++index)
+      set(index, Allowed::exactly(low[index]));
+    isExact = false;
+  }
   void set(int64_t index, const Allowed &allowed) {
     low[index] = allowed.low;
     high[index] = allowed.high;
@@ -18,6 +27,8 @@ struct AllowedChunk {
   }
 
   int64_t size = 0;
+  /// Each point allows only `low`, which may be a NaN. `high` and `mayBeNan` are then not set.
+  bool isExact = false;
   std::array<double, capacity> low, high;
   std::array<bool, capacity> mayBeNan;
 };
@@ -33,8 +44,11 @@ public:
   void fill(int64_t first, std::span<const double> inits, AllowedChunk &chunk) const;
 
 private:
+  bool areAllExact(int64_t first, std::span<const double> inits) const;
   Allowed bounded(int64_t point, double init) const;
   Allowed around(double sum, double magnitude, double roundings) const;
+  /// The sum of the magnitudes of this sum's finite terms.
+  double magnitudeAt(int64_t point, double init) const;
   /// The most roundings that a term of this sum can pass through. Adding zero is exact, so only
   /// non-zero terms count.
   double roundingsAt(int64_t point, double init) const;

@@ -17,7 +17,9 @@ public:
     if (!allowed.contains(value))
       addWrong(element, value, allowed);
   }
-  /// Like `add`, for consecutive elements.
+  /// Counts elements that have their one right value.
+  void addRight(int64_t count) { judgement.judgedElements += count; }
+  /// Like `add`, for consecutive elements. The chunk must have intervals.
   void addAll(int64_t first, std::span<const double> values, const AllowedChunk &allowed);
   Judgement finish();
 

@@ -13,6 +13,13 @@ struct Range {
   int64_t first, count;
 };
 
+/// Cuts [0, size) into ranges of at most `length`.
+template <typename Body>
+void forEachRange(int64_t size, int64_t length, Body body) {
+  for (int64_t first = 0; first < size; first += length)
+    body(Range{first, std::min(length, size - first)});
+}
+
 /// A rectangular part of the iteration space: one range for each of a problem's loops.
 using Box = std::vector<Range>;
 

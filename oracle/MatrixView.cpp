@@ -1,19 +1,12 @@
 #include "oracle/MatrixView.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace tilecheck::oracle {
 
-MatrixView::MatrixView(const Problem &problem, const Box &box, const Operand &operand,
-                       const Operand &other, const Operand &stored)
-    : batches(box,
-              [&](int loop) {
-                return !problem.isReduction(loop) && operand.uses(loop) == other.uses(loop);
-              }),
-      rows(box,
-           [&](int loop) {
-             return !problem.isReduction(loop) && operand.uses(loop) && !other.uses(loop);
-           }),
-      columns(box, [&](int loop) { return problem.isReduction(loop); }),
-      linear{loopStrides(problem, stored)} {
+MatrixView::MatrixView(const Problem &problem, const MatrixAxes &axes, const Operand &stored)
+    : axes(axes), linear{loopStrides(problem, stored)} {
   const Shape strides = rowMajorStrides(stored.shape());
   for (size_t dim = 0; dim < strides.size(); ++dim) {
     const Dimension &dimension = stored.dimensions[dim];
@@ -35,9 +28,9 @@ MatrixView::MatrixView(const Problem &problem, const Box &box, const Operand &op
 
 void MatrixView::moveTo(int64_t batch, Range rowRange, Range columnRange) {
   auto evaluate = [&](Index &index) {
-    index.across = columns.weighted(index.weights, columnRange.first, columnRange.count);
-    index.down = rows.weighted(index.weights, rowRange.first, rowRange.count);
-    const int64_t base = index.offset + batches.weightedAt(index.weights, batch);
+    index.across = axes.columns.weighted(index.weights, columnRange.first, columnRange.count);
+    index.down = axes.rows.weighted(index.weights, rowRange.first, rowRange.count);
+    const int64_t base = index.offset + axes.batches.weightedAt(index.weights, batch);
     for (int64_t &each : index.down)
       each += base;
   };
@@ -56,6 +49,58 @@ bool MatrixView::isColumnMajor() const {
   };
   return linear.down.size() > 1 && linear.across.size() > 1 &&
          strideAlong(&Index::down) < strideAlong(&Index::across);
+}
+
+bool MatrixView::isPadding(int64_t row, int64_t column) const {
+  return std::ranges::any_of(checked, [&](const Checked &each) {
+    return elementAt(*each.dimension, each.index.down[row] + each.index.across[column]) < 0;
+  });
+}
+
+void MatrixView::findRuns(Axis inner) {
+  const std::span<const int64_t> offsets = linear.*inner;
+  // A non-zero entry says that a run begins at the next place.
+  elements.resize(offsets.size());
+  auto markBreaks = [&, breaks = elements.data()](const Index &index, int64_t step, bool isFirst) {
+    const int64_t *values = (index.*inner).data();
+    for (size_t place = 0; place + 1 < offsets.size(); ++place)
+      breaks[place] = (isFirst ? 0 : breaks[place]) | (values[place + 1] - values[place] - step);
+  };
+  markBreaks(linear, 1, true);
+  for (const Checked &each : checked)
+    markBreaks(each.index, 0, false);
+  elements.back() = 1;
+  runs.clear();
+  for (auto first = elements.begin(); first != elements.end();) {
+    const auto end = std::find_if(first, elements.end(), std::identity()) + 1;
+    runs.push_back({first - elements.begin(), end - first});
+    first = end;
+  }
+}
+
+bool MatrixView::copyRuns(const double *from, bool byColumns, double *to) {
+  constexpr size_t minMeanLength = 6;
+  const Axis outer = byColumns ? &Index::across : &Index::down;
+  const Axis inner = byColumns ? &Index::down : &Index::across;
+  findRuns(inner);
+  if (runs.size() * minMeanLength > (linear.*inner).size())
+    return false;
+  auto keepStarts = [&](Index &index) {
+    index.atRuns.clear();
+    for (const Range run : runs)
+      index.atRuns.push_back((index.*inner)[run.first]);
+  };
+  keepStarts(linear);
+  for (Checked &each : checked)
+    keepStarts(each.index);
+  const int64_t lines = std::ssize(linear.*outer);
+  const int64_t *start = locateLines({0, lines}, outer, &Index::atRuns).data();
+  for (int64_t line = 0; line < lines; ++line)
+    for (const Range run : runs) {
+      to = *start < 0 ? std::fill_n(to, run.count, 0) : std::copy_n(from + *start, run.count, to);
+      ++start;
+    }
+  return true;
 }
 
 std::span<const int64_t> MatrixView::locate(Range someRows) {

@@ -31,19 +31,26 @@ public:
     return drawn >= 0 ? drawn + 1 : drawn;
   }
 
-  /// Maps `index` through a random permutation of [0, size). Each round is a bijection on
-  /// `width`-bit numbers, and the rounds repeat until the result is in range (cycle walking).
+  /// Maps `index` through a random permutation of [0, size), by cycle walking: `scrambled` repeats
+  /// until the result is in range.
   int64_t shuffled(int64_t index, int64_t size) const {
-    const int width = std::bit_width(static_cast<uint64_t>(size));
     auto value = static_cast<uint64_t>(index);
-    do {
-      for (int round = 0; round < 3; ++round) {
-        value = (value * (std::rotr(state, 21 * round) | 1) + (state >> (32 - round))) %
-                (uint64_t{1} << width);
-        value ^= value >> (width + 1) / 2;
-      }
-    } while (std::cmp_greater_equal(value, size));
+    do
+      value = scrambled<uint64_t>(value, std::bit_width(static_cast<uint64_t>(size)));
+    while (std::cmp_greater_equal(value, size));
     return static_cast<int64_t>(value);
+  }
+
+  /// A bijection on numbers of `width` bits. It is the same for any wider `Word`.
+  template <typename Word>
+  [[gnu::always_inline]] Word scrambled(Word value, Word width) const {
+#pragma clang loop unroll(full)
+    for (int round = 0; round < 3; ++round) {
+      value *= static_cast<Word>(std::rotr(state, 21 * round)) | 1;
+      value = (value + static_cast<Word>(state >> (32 - round))) & ((Word{1} << width) - 1);
+      value ^= value >> (width + 1) / 2;
+    }
+    return value;
   }
 
 private:

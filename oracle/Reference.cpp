@@ -1,6 +1,7 @@
 #include "oracle/Reference.h"
 
-#include "oracle/MatrixView.h"
+#include "oracle/Block.h"
+#include "oracle/TermwiseSums.h"
 
 #include <Eigen/Core>
 
@@ -14,159 +15,58 @@ namespace {
 /// Tile sizes of the gathered blocks, which bound the reference's memory use.
 constexpr int64_t blockRows = 512;
 constexpr int64_t blockDepth = 256;
-/// When a block is gathered by columns, this many fill a cache line of each row.
-constexpr int64_t columnsAtOnce = 8;
-/// A block with at most one non-zero per this many entries is faster to multiply term by term.
-constexpr int64_t sparseRatio = 32;
+/// A product of a matrix and a vector is faster term by term, if the sums are no longer than this.
+constexpr int64_t maxTermsWithoutMatrices = 128;
 
-template <typename Body>
-void forEachBlock(int64_t size, int64_t block, Body body) {
-  for (int64_t first = 0; first < size; first += block)
-    body(Range{first, std::min(block, size - first)});
+template <typename Scalar, int order = Eigen::RowMajor>
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, order>;
+
+/// One row for each point of the parallel loops that only this side uses, and one column for each
+/// point of the reduction loops. Loops that neither side has count as batches.
+MatrixAxes axesOf(const Problem &problem, const Box &box, size_t side) {
+  const Operand &own = side == 0 ? problem.lhs : problem.rhs;
+  const Operand &other = side == 0 ? problem.rhs : problem.lhs;
+  auto parallelWhere = [&](auto holds) {
+    return LoopSpace(box, [&](int loop) { return !problem.isReduction(loop) && holds(loop); });
+  };
+  return {parallelWhere([&](int loop) { return own.uses(loop) == other.uses(loop); }),
+          parallelWhere([&](int loop) { return own.uses(loop) && !other.uses(loop); }),
+          {box, [&](int loop) { return problem.isReduction(loop); }}};
 }
 
-template <typename Scalar>
-using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-struct Entry {
-  int64_t row, column;
-  double value;
-};
-
-/// One input (lhs or rhs), and its current block.
-template <typename Scalar>
-class Side {
-public:
-  Side(const Problem &problem, const Box &box, const Inputs &inputs, size_t side)
-      : view(problem, box, *operands(problem)[side], *operands(problem)[1 - side],
-             *operands(problem)[side]),
-        data(inputs[side]),
-        scaleData(inputs[problem.scales ? problem.inputIndex(scalesOfSide(side)) : side]) {
-    if (problem.scales)
-      scaleView.emplace(problem, box, *operands(problem)[side], *operands(problem)[1 - side],
-                        side == 0 ? problem.scales->lhs : problem.scales->rhs);
-  }
-
-  /// Loads a block a few lines at a time, in the order of memory, so that it stays in the caches.
-  void gather(int64_t batch, Range rows, Range columns, Summary &summary) {
-    view.moveTo(batch, rows, columns);
-    if (scaleView)
-      scaleView->moveTo(batch, rows, columns);
-    block.resize(rows.count, columns.count);
-    specials.clear();
-    if (view.isColumnMajor()) {
-      forEachBlock(columns.count, columnsAtOnce, [&](Range some) {
-        someColumns.resize(some.count, rows.count);
-        read(&MatrixView::locateColumns, some,
-             {someColumns.data(), static_cast<size_t>(someColumns.size())});
-        block.middleCols(some.first, some.count) = someColumns.transpose();
-      });
-    } else {
-      forEachBlock(rows.count, 2 * blockDepth / columns.count, [&](Range some) {
-        read(&MatrixView::locate, some,
-             {&block(some.first, 0), static_cast<size_t>(some.count * columns.count)});
-      });
-    }
-    if constexpr (!std::is_integral_v<Scalar>)
-      summarise(summary);
-  }
-
-  /// Returns whether the block is sparse, and if so leaves its entries in `nonZeros`. Stops early
-  /// on a dense block.
-  bool findIfSparse() {
-    nonZeros.clear();
-    for (int64_t row = 0; row < block.rows(); ++row) {
-      for (int64_t column = 0; column < block.cols(); ++column)
-        if (block(row, column) != 0)
-          nonZeros.push_back({row, column, block(row, column)});
-      if (std::ssize(nonZeros) > block.size() / sparseRatio)
-        return false;
-    }
-    return true;
-  }
-
-  MatrixView view;
-  Matrix<Scalar> block;
-  /// The entries of `block` that are NaNs or infinities.
-  std::vector<Entry> specials;
-  std::vector<Entry> nonZeros;
-  /// The offset in the result of each row of the block.
-  std::vector<int64_t> places;
-
-private:
-  static std::array<const Operand *, 2> operands(const Problem &problem) {
-    return {&problem.lhs, &problem.rhs};
-  }
-
-  void read(std::span<const int64_t> (MatrixView::*locate)(Range), Range lines,
-            std::span<Scalar> values) {
-    space.resize(values.size());
-    if constexpr (std::is_integral_v<Scalar>) {
-      data((view.*locate)(lines), space);
-      std::ranges::transform(space, values.begin(),
-                             [](double value) { return static_cast<int32_t>(value); });
-    } else {
-      data((view.*locate)(lines), values);
-      if (scaleView) {
-        scaleData((*scaleView.*locate)(lines), space);
-        std::ranges::transform(values, space, values.begin(), std::multiplies<>());
-      }
-    }
-  }
-
-  /// Adds the block's finite values to `summary`, and the others to `specials`.
-  void summarise(Summary &summary) {
-    forEachBlock(block.size(), blockRows, [&](Range some) {
-      const std::span<const double> values(block.data() + some.first, some.count);
-      const Summary before = summary;
-      summary.add(values);
-      if (std::isfinite(summary.largest))
-        return;
-      space.assign(values.begin(), values.end());
-      for (int64_t index = some.first; double &value : space) {
-        if (!std::isfinite(value))
-          specials.push_back({index / block.cols(), index % block.cols(), std::exchange(value, 0)});
-        ++index;
-      }
-      summary = before;
-      summary.add(space);
-    });
-  }
-
-  const InputData &data, &scaleData;
-  std::optional<MatrixView> scaleView;
-  Values space;
-  Matrix<Scalar> someColumns;
-};
+/// Calls `body` with `values` as a matrix that has the shape and order of `block`.
+template <typename Scalar, typename Body>
+void asMatrix(const Block &block, const Scalar *values, Body body) {
+  if (block.isColumnMajor)
+    body(Matrix<Scalar, Eigen::ColMajor>::Map(values, block.rows, block.columns));
+  else
+    body(Matrix<Scalar>::Map(values, block.rows, block.columns));
+}
 
 template <typename Scalar>
 class Multiplier {
 public:
-  Multiplier(const Problem &problem, const Box &box, const Inputs &inputs, bool withBounds)
-      : sides{Side<Scalar>(problem, box, inputs, 0), Side<Scalar>(problem, box, inputs, 1)},
-        withBounds(withBounds), resultStrides(problem.loops.size()) {
+  Multiplier(const Problem &problem, const Box &box, const Inputs &inputs,
+             const std::array<MatrixAxes, 2> &axes, bool withBounds)
+      : axes(axes), blocks{Block(problem, inputs, 0, axes[0]), Block(problem, inputs, 1, axes[1])},
+        withBounds(withBounds), resultStrides(problem.loops.size()),
+        sums(axes[0].batches.size() * axes[0].rows.size() * axes[1].rows.size(), withBounds) {
     int64_t size = 1;
     for (int loop = problem.loopCount(); loop-- > 0;)
       if (!problem.isReduction(loop)) {
         resultStrides[loop] = std::exchange(size, size * box[loop].count);
         origin += box[loop].first * resultStrides[loop];
       }
-    sums = {Values(size), std::vector<bool>(size)};
-    sums.magnitudes.resize(withBounds ? size : 0);
-    sums.termCounts.resize(withBounds ? size : 0);
   }
 
   Sums run() {
-    // The batches come innermost because they may be interleaved in memory, as the channels of a
-    // depthwise convolution are.
-    forEachBlock(sides[0].view.rows.size(), blockRows, [&](Range left) {
-      forEachBlock(sides[1].view.rows.size(), blockRows, [&](Range right) {
-        for (size_t side = 0; side < 2; ++side) {
-          const Range rows = side == 0 ? left : right;
-          sides[side].places =
-              sides[side].view.rows.weighted(resultStrides, rows.first, rows.count);
-        }
-        for (int64_t batch = 0; batch < sides[0].view.batches.size(); ++batch)
+    // The batches come innermost because they may be interleaved in memory, as the groups of a
+    // convolution are.
+    forEachRange(axes[0].rows.size(), blockRows, [&](Range left) {
+      forEachRange(axes[1].rows.size(), blockRows, [&](Range right) {
+        places = {axes[0].rows.weighted(resultStrides, left.first, left.count),
+                  axes[1].rows.weighted(resultStrides, right.first, right.count)};
+        for (int64_t batch = 0; batch < axes[0].batches.size(); ++batch)
           multiply(batch, {left, right});
       });
     });
@@ -175,17 +75,17 @@ public:
 
 private:
   void multiply(int64_t batch, std::array<Range, 2> rows) {
-    base = sides[0].view.batches.weightedAt(resultStrides, batch) - origin;
+    base = axes[0].batches.weightedAt(resultStrides, batch) - origin;
     product.setZero(rows[0].count, rows[1].count);
     if (withBounds) {
       magnitudes.setZero(rows[0].count, rows[1].count);
       counts.setZero(rows[0].count, rows[1].count);
     }
-    forEachBlock(sides[0].view.columns.size(), blockDepth, [&](Range columns) {
+    forEachRange(axes[0].columns.size(), blockDepth, [&](Range columns) {
       for (size_t side = 0; side < 2; ++side)
-        sides[side].gather(batch, rows[side], columns, sums.inputs[side]);
+        blocks[side].gather(batch, rows[side], columns, /*mayBeColumnMajor=*/true);
       if constexpr (std::is_integral_v<Scalar>)
-        product.noalias() += sides[0].block * sides[1].block.transpose();
+        addConverted(product, [](double value) { return static_cast<int32_t>(value); });
       else
         multiplyFloats();
     });
@@ -198,12 +98,12 @@ private:
 
   void addTo(Values &totals, const Matrix<Scalar> &block) const {
     using Signed = std::conditional_t<std::is_integral_v<Scalar>, int32_t, double>;
-    const std::span<const int64_t> rights = sides[1].places;
+    const std::span<const int64_t> rights = places[1];
     // The places increase, so this says whether they are consecutive.
     const bool isRowWhole = rights.back() - rights.front() + 1 == std::ssize(rights);
     for (int64_t left = 0; left < block.rows(); ++left) {
       const Scalar *row = &block(left, 0);
-      double *__restrict target = &totals[base + sides[0].places[left] + rights.front()];
+      double *__restrict target = &totals[base + places[0][left] + rights.front()];
       if (isRowWhole)
         for (size_t right = 0; right < rights.size(); ++right)
           target[right] += static_cast<Signed>(row[right]);
@@ -213,10 +113,30 @@ private:
     }
   }
 
+  /// Adds the product of two arrays that are laid out as the blocks are.
+  template <typename Number>
+  void addProduct(Matrix<Number> &total, const Number *lhs, const Number *rhs) const {
+    asMatrix(blocks[0], lhs, [&](const auto &left) {
+      asMatrix(blocks[1], rhs,
+               [&](const auto &right) { total.noalias() += left * right.transpose(); });
+    });
+  }
+
+  template <typename Convert>
+  void addConverted(auto &total, Convert convert) {
+    for (size_t side = 0; side < 2; ++side) {
+      converted[side].resize(blocks[side].values.size());
+      std::ranges::transform(blocks[side].values, converted[side].begin(), convert);
+    }
+    addProduct(total, converted[0].data(), converted[1].data());
+  }
+
   void multiplyFloats() {
+    for (size_t side = 0; side < 2; ++side)
+      blocks[side].summarise(sums.inputs[side]);
     accumulateSpecials();
     for (size_t side = 0; side < 2; ++side)
-      if (sides[side].findIfSparse()) {
+      if (blocks[side].findIfSparse()) {
         multiplySparse(side);
         return;
       }
@@ -225,40 +145,52 @@ private:
         std::max(lhs.largest, 1.0) * std::max(rhs.largest, 1.0) * blockDepth <= 0x1p24)
       addInSinglePrecision(product, [](double value) { return static_cast<float>(value); });
     else
-      product.noalias() += sides[0].block * sides[1].block.transpose();
+      addProduct(product, blocks[0].values.data(), blocks[1].values.data());
     if (!withBounds)
       return;
-    for (Side<Scalar> &side : sides)
-      side.block = side.block.cwiseAbs();
-    magnitudes.noalias() += sides[0].block * sides[1].block.transpose();
-    addInSinglePrecision(counts, [](double value) -> float { return value != 0; });
+    for (Block &block : blocks)
+      for (double &value : block.values)
+        value = std::abs(value);
+    addProduct(magnitudes, blocks[0].values.data(), blocks[1].values.data());
+    addCounts();
+  }
+
+  void addCounts() {
+    if (std::ranges::count(blocks[0].values, 0.0) + std::ranges::count(blocks[1].values, 0.0) == 0)
+      counts.array() += static_cast<double>(blocks[0].columns);
+    else
+      addInSinglePrecision(counts, [](double value) -> float { return value != 0; });
   }
 
   /// Multiplies the blocks in f32, which takes half the time of f64 and is exact for integers whose
   /// sums stay within 2^24.
   template <typename Convert>
   void addInSinglePrecision(Matrix<double> &total, Convert convert) {
-    for (size_t side = 0; side < 2; ++side)
-      singles[side] = sides[side].block.unaryExpr(convert);
-    singleProduct.noalias() = singles[0] * singles[1].transpose();
+    singleProduct.setZero(total.rows(), total.cols());
+    addConverted(singleProduct, convert);
     total += singleProduct.cast<double>();
   }
 
   /// Both orders of the loops write along the rows of the product.
   void multiplySparse(size_t side) {
-    const std::vector<Entry> &entries = sides[side].nonZeros;
+    const std::vector<Block::Entry> &entries = blocks[side].nonZeros;
+    Block &dense = blocks[1 - side];
     if (side == 1) {
       for (int64_t left = 0; left < product.rows(); ++left)
-        forEachTotal(left, [&, factors = &sides[0].block(left, 0)](double *totals, auto add) {
-          for (const Entry &entry : entries)
-            add(totals[entry.row], entry.value, factors[entry.column]);
-        });
+        forEachTotal(left,
+                     [&, factors = &dense.at(left, 0),
+                      stride = dense.isColumnMajor ? dense.rows : 1](double *totals, auto add) {
+                       for (const Block::Entry &entry : entries)
+                         add(totals[entry.row], entry.value, factors[entry.column * stride]);
+                     });
       return;
     }
-    transposed = sides[1].block.transpose();
-    for (const Entry &entry : entries)
-      forEachTotal(entry.row, [value = entry.value, factors = &transposed(entry.column, 0),
-                               count = product.cols()](double *__restrict totals, auto add) {
+    if (!dense.isColumnMajor)
+      transposed = Matrix<double>::Map(dense.values.data(), dense.rows, dense.columns).transpose();
+    const double *columns = dense.isColumnMajor ? dense.values.data() : transposed.data();
+    for (const Block::Entry &entry : entries)
+      forEachTotal(entry.row, [value = entry.value, factors = columns + entry.column * dense.rows,
+                               count = dense.rows](double *__restrict totals, auto add) {
         for (int64_t right = 0; right < count; ++right)
           add(totals[right], value, factors[right]);
       });
@@ -279,31 +211,32 @@ private:
   /// entries. A product of two special values is added twice, which does not change the sum.
   void accumulateSpecials() {
     for (size_t side = 0; side < 2; ++side) {
-      const Side<Scalar> &own = sides[side];
-      Side<Scalar> &other = sides[1 - side];
-      for (int64_t row = 0; !own.specials.empty() && row < other.block.rows(); ++row) {
-        const std::span<const int64_t> elements = other.view.locate({row, 1});
-        for (const Entry &special : own.specials) {
-          const int64_t place = base + own.places[special.row] + other.places[row];
-          if (elements[special.column] < 0)
+      Block &other = blocks[1 - side];
+      for (const Block::Entry &special : blocks[side].specials)
+        for (int64_t row = 0; row < other.rows; ++row) {
+          const int64_t place = base + places[side][special.row] + places[1 - side][row];
+          const double factor = other.at(row, special.column);
+          if (factor == 0 && other.view.isPadding(row, special.column))
             sums.nanIfPaddingCounts[place] = sums.hasSkippedSpecials = true;
           else
-            sums.values[place] += special.value * other.block(row, special.column);
+            sums.values[place] += special.value * factor;
         }
-      }
     }
-    for (Side<Scalar> &side : sides)
-      for (const Entry &special : side.specials)
-        side.block(special.row, special.column) = 0;
+    for (Block &block : blocks)
+      block.zeroSpecials();
   }
 
-  std::array<Side<Scalar>, 2> sides;
+  const std::array<MatrixAxes, 2> &axes;
+  std::array<Block, 2> blocks;
   bool withBounds;
   std::vector<int64_t> resultStrides;
   /// The result offsets of the box's first point and of the current batch.
   int64_t origin = 0, base = 0;
+  /// The offset in the result of each row of each block.
+  std::array<std::vector<int64_t>, 2> places;
   Matrix<Scalar> product, magnitudes, counts, transposed;
-  std::array<Matrix<float>, 2> singles;
+  std::array<std::vector<std::conditional_t<std::is_integral_v<Scalar>, Scalar, float>>, 2>
+      converted;
   Matrix<float> singleProduct;
   Sums sums;
 };
@@ -311,9 +244,13 @@ private:
 } // namespace
 
 Sums sumProducts(const Problem &problem, const Box &box, const Inputs &inputs, bool withBounds) {
-  if (isFloat(problem.accumulator))
-    return Multiplier<double>(problem, box, inputs, withBounds).run();
-  return Multiplier<uint32_t>(problem, box, inputs, /*withBounds=*/false).run();
+  const std::array axes{axesOf(problem, box, 0), axesOf(problem, box, 1)};
+  if (!isFloat(problem.accumulator))
+    return Multiplier<uint32_t>(problem, box, inputs, axes, /*withBounds=*/false).run();
+  if (std::min(axes[0].rows.size(), axes[1].rows.size()) == 1 &&
+      axes[0].columns.size() <= maxTermsWithoutMatrices)
+    return sumTermByTerm(problem, box, inputs, withBounds);
+  return Multiplier<double>(problem, box, inputs, axes, withBounds).run();
 }
 
 } // namespace tilecheck::oracle

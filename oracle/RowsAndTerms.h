@@ -4,16 +4,34 @@
 
 #include "oracle/InputData.h"
 
+#include <memory>
+
 namespace tilecheck::oracle {
 
 class RowsAndTerms {
 public:
   RowsAndTerms(const Problem &problem, const Operand &operand);
 
-  /// Returns data whose values are `inRow(row)(term)`. Consecutive elements usually share a row, so
-  /// the result of `inRow` is reused for them.
+  /// Returns data whose values are `inRow(row)(term)`. The result of `inRow` is reused, and so
+  /// should hold whatever is costly to work out for a row.
   template <typename Function>
   InputData data(Function inRow) const {
+    if (runs.empty() || runs.front().isReduced || rows > maxRowsInTable)
+      return dataByRuns(inRow);
+    // Consecutive elements are in different rows.
+    const auto table = std::make_shared<std::vector<decltype(inRow(0))>>();
+    for (int64_t row = 0; row < rows; ++row)
+      table->push_back(inRow(row));
+    return dataByRuns([table, first = table->data()](int64_t row) -> auto & { return first[row]; });
+  }
+
+  int64_t rows = 1, terms = 1;
+
+private:
+  static constexpr int64_t maxRowsInTable = 1 << 14;
+
+  template <typename Function>
+  InputData dataByRuns(Function inRow) const {
     return [*this, inRow](std::span<const int64_t> elements, std::span<double> values) {
       const Run inner = runs.empty() ? Run{true, 1, 1} : runs.front();
       for (size_t index = 0; index < elements.size();) {
@@ -26,10 +44,11 @@ public:
         const int64_t from = elements[index];
         const int64_t first = from - from % inner.extent;
         auto alongRun = [&](const auto &valueAfter) {
-          for (; index < elements.size() && first <= elements[index] &&
-                 elements[index] < first + inner.extent;
+          double *__restrict target = values.data();
+          for (; index < elements.size() && static_cast<uint64_t>(elements[index] - first) <
+                                                static_cast<uint64_t>(inner.extent);
                ++index)
-            values[index] = valueAfter(elements[index] - from);
+            target[index] = valueAfter(elements[index] - from);
         };
         if (inner.isReduced)
           alongRun([&, atTerm = inRow(row)](int64_t steps) { return atTerm(term + steps); });
@@ -39,9 +58,6 @@ public:
     };
   }
 
-  int64_t rows = 1, terms = 1;
-
-private:
   /// Adjacent dimensions that are all reduced or all parallel, merged into one.
   struct Run {
     bool isReduced;

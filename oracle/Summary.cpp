@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 namespace tilecheck::oracle {
 
@@ -46,6 +47,19 @@ void Summary::add(std::span<const double> values) {
   smallest = __builtin_reduce_min(least);
   quantum = __builtin_reduce_min(leastBit);
   powersOfTwo &= (__builtin_reduce_or(fractions) & fractionMask) == 0;
+}
+
+bool Summary::addFinite(std::span<const double> values) {
+  const Summary before = *this;
+  add(values);
+  if (std::isfinite(largest))
+    return true;
+  std::vector<double> finite(values.size());
+  std::ranges::transform(values, finite.begin(),
+                         [](double value) { return std::isfinite(value) ? value : 0; });
+  *this = before;
+  add(finite);
+  return false;
 }
 
 } // namespace tilecheck::oracle

@@ -17,6 +17,10 @@ struct Summary {
 
   /// A NaN or an infinity among `values` makes `largest` infinite.
   void add(std::span<const double> values);
+  /// Leaves out NaNs and infinities, and returns whether there were none.
+  bool addFinite(std::span<const double> values);
+
+  bool operator==(const Summary &) const = default;
 };
 
 } // namespace tilecheck::oracle

@@ -4,6 +4,7 @@
 #include "oracle/Allowed.h"
 #include "oracle/RowsAndTerms.h"
 #include "oracle/SpecialValues.h"
+#include "oracle/TargetSums.h"
 
 #include <algorithm>
 #include <cmath>
@@ -83,31 +84,6 @@ InputData masked(const InputData &data, const InputData &kept) {
 InputData overlaid(const InputData &data, const InputData &specials) {
   return combined(data, specials,
                   [](double value, double special) { return special == 0 ? value : special; });
-}
-
-/// Term `index` of `count` whole numbers from 1 to `limit` in magnitude, whose sum is `target` or
-/// near it. Terms come in pairs, and each pair adds up to its share of the sum. If `count` is odd,
-/// the last term is unpaired.
-int64_t termOfTargetSum(int64_t index, int64_t count, int64_t target, int64_t limit, Noise noise) {
-  const int64_t sign = target < 0 ? -1 : 1;
-  const int64_t alone =
-      count % 2 ? std::clamp<int64_t>(ceilDiv(sign * target, count), 1, limit) : 0;
-  const int64_t pairs = count / 2;
-  const int64_t pair = index / 2;
-  if (pair == pairs)
-    return sign * alone;
-  // If every term is ±1, a pair's sum is even.
-  const int64_t unit = limit == 1 ? 2 : 1;
-  const int64_t units = limit == 1 ? (sign * target - alone) / 2 : sign * target - alone;
-  // Avoids a slow division in the common case of a long sum, which has more pairs than units.
-  const int64_t whole = std::abs(units) < pairs ? 0 : std::abs(units) / pairs;
-  const int64_t share =
-      std::min(unit * (whole + (pair < std::abs(units) - whole * pairs)), 2 * limit);
-  int64_t first = share - limit + noise[pair].below(2 * limit - share + 1);
-  // Neither term of the pair may be zero.
-  while (first == 0 || first == share)
-    first = first == limit ? share - limit : first + 1;
-  return (units < 0 ? -sign : sign) * (index % 2 ? share - first : first);
 }
 
 /// The product of the sizes of the reduction loops that index a dimension of `operand` on their
@@ -236,18 +212,8 @@ Inputs TrialData::cancelling() const {
   const int64_t target = (sum < 0 ? -1 : 1) * ceilDiv(std::abs(sum), factor);
   Inputs inputs = neutral();
   inputs[1 - patternSide] = constant(static_cast<double>(factor));
-  const RowsAndTerms view(problem, input(patternSide));
-  inputs[patternSide] = view.data([=, terms = view.terms, period = limits.period,
-                                   own = noise[patternSide]](int64_t row) {
-    return [=, inRow = own[row]](int64_t term) {
-      // The terms that `sparsify` would keep.
-      if (period > 1 && (row + term) % period != 0)
-        return 0.0;
-      const int64_t count = period > 1 ? ceilDiv(terms - term % period, period) : terms;
-      return static_cast<double>(termOfTargetSum(
-          inRow.shuffled(period > 1 ? term / period : term, count), count, target, limit, inRow));
-    };
-  });
+  inputs[patternSide] = rowsWithSum(RowsAndTerms(problem, input(patternSide)), target, limit,
+                                    limits.period, noise[patternSide]);
   return inputs;
 }
 
@@ -290,10 +256,16 @@ InputData TrialData::threeTerms(const Terms &termsOf) const {
   const std::array<int64_t, 4> starts{0, ceilDiv(view.terms, 3), ceilDiv(2 * view.terms, 3),
                                       view.terms};
   return view.data([starts, termsOf, own = noise[patternSide]](int64_t row) {
-    return [&, row](int64_t term) {
-      const int64_t third = (term >= starts[1]) + (term >= starts[2]);
-      const int64_t offset = own[3 * row + third].below(starts[third + 1] - starts[third]);
-      return term == starts[third] + offset ? termsOf(row)[third] : 0;
+    std::array<int64_t, 3> places{};
+    for (size_t third = 0; third < places.size(); ++third) {
+      const int64_t length = starts[third + 1] - starts[third];
+      places[third] = length == 0 ? -1 : starts[third] + own[3 * row + third].below(length);
+    }
+    return [places, values = termsOf(row)](int64_t term) {
+      for (size_t third = 0; third < places.size(); ++third)
+        if (term == places[third]) [[unlikely]]
+          return values[third];
+      return 0.0;
     };
   });
 }

@@ -2,8 +2,10 @@
 
 #include "oracle/AllowedResults.h"
 #include "oracle/Comparison.h"
+#include "oracle/HeldInput.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace tilecheck::oracle {
@@ -11,108 +13,118 @@ namespace {
 
 constexpr int64_t chunkSize = AllowedChunk::capacity;
 
-/// Writes all of `data` into `tensor`, and returns the same data in a form that is faster to read.
-InputData hold(const InputData &data, Tensor &tensor) {
-  const int64_t size = tensor.size();
-  // A zero comes first, so that padding needs no branch.
-  const auto held = std::make_shared<Values>(1);
-  held->reserve(1 + size);
-  std::array<int64_t, chunkSize> elements;
-  for (int64_t first = 0; first < size; first += chunkSize) {
-    held->resize(1 + std::min(first + chunkSize, size));
-    const std::span values = std::span(*held).subspan(1 + first);
-    std::iota(elements.begin(), elements.end(), first);
-    data(std::span(elements).first(values.size()), values);
-    encodeAll(tensor.type(), values,
-              tensor.bytes().subspan(formatOf(tensor.type()).bytesOf(first)));
-  }
-  return [held](std::span<const int64_t> elements, std::span<double> values) {
-    const double *source = held->data() + 1;
-    double *__restrict target = values.data();
-#pragma clang loop unroll_count(4)
-    for (size_t index = 0; index < elements.size(); ++index)
-      target[index] = source[elements[index]];
-  };
-}
-
 class WholeTrial : public Trial {
 public:
   WholeTrial(const Problem &problem, TrialKind kind, const Inputs &inputs,
              const DeviceTraits &traits)
-      : low(problem.resultType(), problem.resultShape()), high(low), mayBeNan(low.size()) {
-    // The reference reads most elements many times.
+      : low(problem.resultType(), problem.resultShape()) {
     Inputs held;
     for (const NamedOperand &input : problem.inputs())
-      held.push_back(hold(inputs[held.size()],
-                          tensors.emplace_back(input.operand->type, input.operand->shape())));
-    forEachAllowedChunk(problem, wholeBox(problem), held, traits, hasSmallIntegerData(kind),
-                        [&](std::span<const int64_t> elements, const AllowedChunk &chunk) {
-                          store(elements, chunk);
-                        });
+      held.emplace_back(
+          HeldInput(problem, input, inputs[held.size()],
+                    tensors.emplace_back(input.operand->type, input.operand->shape())));
+    forEachAllowedChunk(
+        problem, wholeBox(problem), held, traits, hasSmallIntegerData(kind),
+        [&](std::span<const int64_t> elements, AllowedChunk &chunk) { store(elements, chunk); });
   }
 
   const std::vector<Tensor> &inputs() const override { return tensors; }
 
   Tensor expected(size_t) const override {
     Tensor tensor = low;
-    for (int64_t element = 0; element < std::ssize(mayBeNan); ++element)
-      tensor.set(element, low.get(element) / 2 + high.get(element) / 2);
+    for (int64_t element = 0, size = low.size(); high && element < size; ++element)
+      tensor.set(element, std::midpoint(low.get(element), high->get(element)));
     return tensor;
   }
 
   Judgement judge(size_t, const Tensor &actual) const override {
     Comparison comparison(low.shape());
+    const ElementFormat &format = formatOf(low.type());
     AllowedChunk allowed;
     std::array<double, chunkSize> values;
-    for (int64_t first = 0; first < std::ssize(mayBeNan); first += chunkSize) {
-      allowed.size = std::min(chunkSize, std::ssize(mayBeNan) - first);
-      auto decodeChunk = [&](const Tensor &tensor, std::span<double> decoded) {
-        decodeAll(tensor.type(), tensor.bytes().subspan(formatOf(tensor.type()).bytesOf(first)),
-                  decoded.first(allowed.size));
+    forEachRange(low.size(), chunkSize, [&](Range some) {
+      auto bytesOf = [&](const Tensor &tensor) {
+        return tensor.bytes().subspan(format.bytesOf(some.first), format.bytesOf(some.count));
       };
+      if (!high &&
+          std::memcmp(bytesOf(actual).data(), bytesOf(low).data(), bytesOf(low).size()) == 0) {
+        comparison.addRight(some.count);
+        return;
+      }
+      auto decodeChunk = [&](const Tensor &tensor, std::span<double> decoded) {
+        decodeAll(format.type, bytesOf(tensor), decoded.first(some.count));
+      };
+      allowed.size = some.count;
+      allowed.isExact = !high;
       decodeChunk(actual, values);
       decodeChunk(low, allowed.low);
-      decodeChunk(high, allowed.high);
-      std::copy_n(&mayBeNan[first], allowed.size, allowed.mayBeNan.begin());
-      comparison.addAll(first, values, allowed);
-    }
+      allowed.makeIntervals();
+      if (high) {
+        decodeChunk(*high, allowed.high);
+        std::copy_n(&mayBeNan[some.first], some.count, allowed.mayBeNan.begin());
+      }
+      comparison.addAll(some.first, values, allowed);
+    });
     return comparison.finish();
   }
 
   Allowed allowedAt(size_t, int64_t element) const override {
-    return {low.get(element), high.get(element), mayBeNan[element] != 0};
+    return high ? Allowed{low.get(element), high->get(element), mayBeNan[element] != 0}
+                : Allowed::exactly(low.get(element));
   }
 
   uint64_t bytesHeld() const override {
-    uint64_t bytes = 2 * low.bytes().size() + mayBeNan.size();
+    uint64_t bytes = (high ? 2 : 1) * low.bytes().size() + mayBeNan.size();
     for (const Tensor &tensor : tensors)
       bytes += tensor.bytes().size();
     return bytes;
   }
 
 private:
-  void store(std::span<const int64_t> elements, const AllowedChunk &chunk) {
-    const ElementFormat &format = formatOf(low.type());
-    int64_t gaps = format.storageBits() % 8;
-    for (int64_t index = 0; index < chunk.size; ++index)
-      gaps |= elements[index] - elements[0] - index;
-    if (gaps == 0) {
-      const int64_t start = format.bytesOf(elements[0]);
-      encodeAll(format.type, std::span(chunk.low).first(chunk.size), low.bytes().subspan(start));
-      encodeAll(format.type, std::span(chunk.high).first(chunk.size), high.bytes().subspan(start));
-      std::copy_n(chunk.mayBeNan.begin(), chunk.size, &mayBeNan[elements[0]]);
+  /// Turns the single values that have been stored so far into intervals.
+  void makeIntervals() {
+    high = low;
+    mayBeNan.resize(low.size());
+    std::array<double, chunkSize> values;
+    forEachRange(low.size(), chunkSize, [&](Range some) {
+      const std::span decoded = std::span(values).first(some.count);
+      decodeAll(low.type(), low.bytes().subspan(formatOf(low.type()).bytesOf(some.first)), decoded);
+      std::ranges::transform(decoded, &mayBeNan[some.first],
+                             [](double value) { return std::isnan(value); });
+    });
+  }
+
+  void store(std::span<const int64_t> elements, AllowedChunk &chunk) {
+    if (!chunk.isExact && !high)
+      makeIntervals();
+    if (high)
+      chunk.makeIntervals();
+    storeValues(elements, std::span(chunk.low).first(chunk.size), low);
+    if (!high)
       return;
-    }
-    for (int64_t index = 0; index < chunk.size; ++index) {
-      low.set(elements[index], chunk.low[index]);
-      high.set(elements[index], chunk.high[index]);
+    storeValues(elements, std::span(chunk.high).first(chunk.size), *high);
+    for (int64_t index = 0; index < chunk.size; ++index)
       mayBeNan[elements[index]] = chunk.mayBeNan[index];
-    }
+  }
+
+  static void storeValues(std::span<const int64_t> elements, std::span<const double> values,
+                          Tensor &tensor) {
+    const ElementFormat &format = formatOf(tensor.type());
+    int64_t gaps = format.storageBits() % 8;
+    for (int64_t index = 0; index < std::ssize(values); ++index)
+      gaps |= elements[index] - elements[0] - index;
+    if (gaps == 0)
+      encodeAll(format.type, values, tensor.bytes().subspan(format.bytesOf(elements[0])));
+    else
+      for (size_t index = 0; index < values.size(); ++index)
+        tensor.set(elements[index], values[index]);
   }
 
   /// What is allowed for each element of the result, padding included. The epilogue has rounded
-  /// both ends of each interval to the result's type, so these tensors lose nothing.
-  Tensor low, high;
+  /// both ends of each interval to the result's type, so these tensors lose nothing. In most trials
+  /// each element has one right value, and then there is only `low`.
+  Tensor low;
+  std::optional<Tensor> high;
   std::vector<uint8_t> mayBeNan;
   std::vector<Tensor> tensors;
 };

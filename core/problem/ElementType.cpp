@@ -108,9 +108,11 @@ uint32_t roundToOddF32(double value) {
   return (std::bit_cast<uint32_t>(nearest) - (distance > 0)) | (std::abs(distance) > 0);
 }
 
-uint16_t encodeHalf(double value) {
-  return std::bit_cast<uint16_t>(static_cast<_Float16>(std::bit_cast<float>(roundToOddF32(value))));
+uint16_t encodeHalf(uint32_t f32Bits) {
+  return std::bit_cast<uint16_t>(static_cast<_Float16>(std::bit_cast<float>(f32Bits)));
 }
+
+double decodeHalf(uint16_t bits) { return static_cast<float>(std::bit_cast<_Float16>(bits)); }
 
 uint16_t encodeBf16(double value) {
   const uint32_t bits = roundToOddF32(value);
@@ -125,8 +127,8 @@ template <typename Body>
     body([](double value) { return std::bit_cast<uint32_t>(static_cast<float>(value)); },
          [](uint32_t bits) -> double { return std::bit_cast<float>(bits); });
   else if (type == F16)
-    body([](double value) { return encodeHalf(value); },
-         [](uint16_t bits) -> double { return static_cast<float>(std::bit_cast<_Float16>(bits)); });
+    body([](double value) { return encodeHalf(roundToOddF32(value)); },
+         [](uint16_t bits) { return decodeHalf(bits); });
   else if (type == BF16)
     body([](double value) { return encodeBf16(value); },
          [](uint16_t bits) -> double { return std::bit_cast<float>(uint32_t{bits} << 16); });
@@ -135,6 +137,19 @@ template <typename Body>
          [](uint64_t bits) { return std::bit_cast<double>(bits); });
   else
     return false;
+  return true;
+}
+
+/// Like `withNativeCodec`, for encoding `values`. If f32 holds them all, as it holds any value of a
+/// narrower type, then an f16 needs no rounding to odd.
+template <typename Body>
+[[gnu::always_inline]] inline bool withCodecFor(ElementType type, std::span<const double> values,
+                                                Body body) {
+  auto isF32 = [](double value) { return static_cast<float>(value) == value; };
+  if (type != F16 || std::ranges::count_if(values, isF32) != std::ssize(values))
+    return withNativeCodec(type, body);
+  body([](double value) { return encodeHalf(std::bit_cast<uint32_t>(static_cast<float>(value))); },
+       [](uint16_t bits) { return decodeHalf(bits); });
   return true;
 }
 
@@ -216,7 +231,7 @@ void encodeAll(ElementType type, std::span<const double> values, std::span<std::
       std::memcpy(target + index * sizeof bits, &bits, sizeof bits);
     }
   };
-  if (withNativeCodec(type, storeAll))
+  if (withCodecFor(type, values, storeAll))
     return;
   if (width == 64)
     storeAll([=](double value) { return encode(type, value); });
@@ -256,7 +271,7 @@ double roundTo(ElementType type, double value) {
 }
 
 void roundAll(ElementType type, std::span<double> values) {
-  if (!withNativeCodec(type, [=](auto encoder, auto decoder) {
+  if (!withCodecFor(type, values, [=](auto encoder, auto decoder) {
         for (double &value : values)
           value = decoder(encoder(value));
       }))

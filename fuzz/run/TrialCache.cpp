@@ -27,9 +27,14 @@ std::shared_ptr<CachedPlan> cachedPlanFor(const Computation &computation, uint64
                                           std::vector<GivenTensor> given) {
   thread_local std::tuple<Computation, uint64_t, DeviceTraits> lastArguments;
   thread_local std::shared_ptr<CachedPlan> last;
-  const bool isKept = given.empty();
+  // Kept trials need fresh memory, which is slow, so nothing is kept until a problem has come
+  // twice.
+  thread_local bool hasSeenRepeat = false;
   const std::tuple arguments(computation, seed, traits);
-  if (last && isKept && arguments == lastArguments)
+  const bool isRepeat = given.empty() && arguments == lastArguments;
+  hasSeenRepeat |= isRepeat;
+  const bool isKept = given.empty() && hasSeenRepeat;
+  if (last && isRepeat)
     return last;
   last.reset();
   auto plan = std::make_shared<CachedPlan>(

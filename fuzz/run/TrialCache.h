@@ -25,7 +25,7 @@ private:
   std::vector<std::shared_ptr<const Trial>> kept;
 };
 
-/// Returns the same plan as the last call did, if that had the same arguments and no given data.
+/// May return the same plan as the last call did, if that had the same arguments and no given data.
 std::shared_ptr<CachedPlan> cachedPlanFor(const Computation &computation, uint64_t seed,
                                           const DeviceTraits &traits,
                                           std::vector<GivenTensor> given);

@@ -1,11 +1,15 @@
 #include "oracle/Oracle.h"
 #include "oracle/Allowed.h"
 #include "oracle/AllowedResults.h"
+#include "oracle/HeldInput.h"
 #include "oracle/Reference.h"
+#include "oracle/TargetSums.h"
+#include "oracle/TrialData.h"
 #include "tests/support/NaiveKernel.h"
 #include "tests/support/Problems.h"
 
 #include <cmath>
+#include <numeric>
 #include <set>
 
 namespace tilecheck {
@@ -79,6 +83,43 @@ TEST(Oracle, SumsAndBoundsMatchANaiveLoopAtAnyDensityAndMagnitude) {
                 std::tie(values, magnitudes, counts))
           << largest << ", one in " << periods[0] << " and " << periods[1];
     }
+}
+
+/// A whole trial holds its inputs, and then takes shortcuts that a sampled trial cannot.
+TEST(Oracle, HeldInputsGiveTheSameSumsAsGeneratedOnes) {
+  forRandomProblems(1e5, [](const Problem &problem) {
+    const oracle::TrialData data(problem, 7, 0);
+    const bool hasSpecials = isFloat(problem.accumulator) && formatOf(problem.lhs.type).hasNan();
+    for (const oracle::Inputs &generated :
+         {data.fullRange(), hasSpecials ? data.specials(0) : data.irregular(0)}) {
+      oracle::Inputs held;
+      for (const NamedOperand &input : problem.inputs()) {
+        Tensor tensor(input.operand->type, input.operand->shape());
+        held.emplace_back(oracle::HeldInput(problem, input, generated[held.size()], tensor));
+      }
+      auto sumsOf = [&](const oracle::Inputs &inputs) {
+        oracle::Sums sums =
+            oracle::sumProducts(problem, oracle::wholeBox(problem), inputs, /*withBounds=*/true);
+        // A NaN equals nothing.
+        std::ranges::replace_if(sums.values, [](double sum) { return std::isnan(sum); }, 0.3);
+        return sums;
+      };
+      RC_ASSERT(sumsOf(held) == sumsOf(generated));
+    }
+  });
+}
+
+TEST(Oracle, RowsOfAnyLengthAddUpToTheirTargetSum) {
+  for (const int64_t length : {2, 37, 64, 1000}) {
+    const Problem problem =
+        parseProblem("m=5 k=" + std::to_string(length) + ": f32[m] = f32[m,k] * f32[k]");
+    std::vector<int64_t> elements(length);
+    std::iota(elements.begin(), elements.end(), 3 * length);
+    const oracle::Values row = oracle::read(
+        oracle::rowsWithSum({problem, problem.lhs}, -11, 15, 1, oracle::Noise(length)), elements);
+    EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0.0), -11) << length;
+    EXPECT_THAT(row, testing::Not(testing::Contains(0))) << length;
+  }
 }
 
 TEST(Oracle, GivenDataMayHaveSpecialValuesAnywhere) {
