@@ -6,7 +6,7 @@ tilecheck_library(emulator
   SOURCES Arguments.cpp Dispatch.cpp Emulator.cpp Events.cpp KernelRun.cpp Module.cpp
     ParallelDispatch.cpp Sample.cpp SamplePlan.cpp
     isa/Counters.cpp isa/Memory.cpp isa/Mnemonics.cpp isa/Program.cpp isa/Syntax.cpp isa/Timing.cpp
-    decode/Decoder.cpp decode/LaneMaps.cpp decode/MemoryOperands.cpp decode/RegisterUses.cpp
+    decode/Decoder.cpp decode/FastHandlers.cpp decode/LaneMaps.cpp decode/MemoryOperands.cpp decode/RegisterUses.cpp
     wave/Probing.cpp wave/Step.cpp wave/Wave.cpp
     checkers/AccessLog.cpp checkers/Barriers.cpp checkers/ByteStamps.cpp checkers/Fills.cpp
     checkers/GlobalHandovers.cpp checkers/Locks.cpp checkers/StaleScalars.cpp checkers/StoreTurns.cpp

@@ -18,8 +18,8 @@ add_custom_target(device_kernels DEPENDS ${objects})
 
 tilecheck_test(emulator SOURCES ClangKernelsTest.cpp CrossLaneTest.cpp DevicePrintfTest.cpp
   FastRaceChecksTest.cpp InstructionSurveyTest.cpp InstructionTest.cpp
-  MatrixLayoutTest.cpp OrderingTest.cpp SampleTest.cpp TestKernel.cpp TraceTest.cpp
-  UndefinedValueTest.cpp WaitStateTest.cpp
+  MatrixLayoutTest.cpp OrderingTest.cpp RegisterOperationTest.cpp SampleTest.cpp TestKernel.cpp
+  TraceTest.cpp UndefinedValueTest.cpp WaitStateTest.cpp
   LINK tilecheck_emulator tilecheck_emulator_loader tilecheck_reports tilecheck_test_support
     deps::llvm ${CMAKE_DL_LIBS})
 add_dependencies(emulator_test host_kernels device_kernels)

@@ -69,5 +69,52 @@ TEST(SharedStores, RaceAlikeWithAndWithoutTheQuickTest) {
   EXPECT_LT(races, kernels * 9 / 10);
 }
 
+/// The quick test remembers a phase's stores, and skips those that the next phase repeats.
+TEST(SharedStores, RaceAlikeInAPhaseThatPartlyRepeatsTheLast) {
+  int races = 0;
+  constexpr int kernels = 400;
+  for (int seed = 0; seed < kernels; ++seed) {
+    std::mt19937 random(seed);
+    // v2 and v3 are safe addresses, but in the second phase one wave may get another's v3.
+    auto storesTo = [](const char *type, int offset) {
+      return fmt::format("ds_write_b32 v2, v0; ds_write_{} v3, v0 offset:{};", type, offset);
+    };
+    const std::string code =
+        "v_mov_b32 v8, 1020; v_mov_b32 v2, v1; v_add_u32 v3, 512, v1;" + storesTo("b16", 0) +
+        fmt::format("s_waitcnt lgkmcnt(0); s_barrier; v_cmp_eq_u32 vcc, {}, v0; v_mov_b32 v4, {};"
+                    "v_cndmask_b32 v3, v3, v4, vcc; #;",
+                    random() % 160, random() % 1016) +
+        storesTo(random() % 4 == 0 ? "b32" : "b16", random() % 4 == 0 ? 1 : 0);
+    auto messageWith = [&](const char *first) {
+      const std::vector<CheckerEvent> events =
+          TestKernel{"gfx942", std::string(code).replace(code.find('#'), 1, first), 128}
+              .run()
+              .events;
+      return events.empty() ? "" : events[0].message;
+    };
+    const std::string quick = messageWith("s_nop 0");
+    ASSERT_EQ(quick, messageWith("s_mov_b64 exec, 0; ds_read_b32 v9, v8; s_mov_b64 exec, -1"))
+        << code;
+    races += !quick.empty();
+  }
+  EXPECT_GT(races, kernels / 5);
+  EXPECT_LT(races, kernels * 4 / 5);
+}
+
+/// Once every byte of shared memory is defined, its accesses stop tracking undefined bits.
+TEST(SharedStores, OfUndefinedValuesAreTrackedAfterAllWasDefined) {
+  auto eventsIfStoring = [](const std::string &value) {
+    const std::string barrier = "; s_waitcnt lgkmcnt(0); s_barrier;";
+    return TestKernel{"gfx942",
+                      "ds_write_b32 v1, v0" + barrier + "ds_write_b32 v1, " + value + barrier +
+                          "ds_read_b32 v2, v1" + barrier + "global_store_dword v1, v2, s[6:7]",
+                      256}
+        .run()
+        .events;
+  };
+  EXPECT_THAT(eventsIfStoring("v0"), testing::IsEmpty());
+  EXPECT_EQ(eventsIfStoring("v9").at(0).verdict, Verdict::Uninitialized);
+}
+
 } // namespace
 } // namespace tilecheck::emulator

@@ -83,11 +83,12 @@ TEST(Traces, FollowLoadsThatAreCutShort) {
 
 TEST(Traces, LoadEveryWidthInEveryPatternOfLanes) {
   for (const char *address :
-       {"v_mov_b32 v3, 8", "v_mov_b32 v3, v0", "v_mul_u32_u24 v3, 12, v0", "v_and_b32 v3, 0xf0, v1",
+       {"v_mov_b32 v3, 8", "v_mov_b32 v3, v0", "v_mov_b32 v3, v1", "v_lshlrev_b32 v3, 1, v0",
+        "v_mul_u32_u24 v3, 12, v0", "v_and_b32 v3, 0xf0, v1",
         "v_and_b32 v3, 7, v0; v_lshlrev_b32 v3, 5, v3",
         "v_and_b32 v3, 31, v0; v_lshlrev_b32 v3, 4, v3"})
-    for (const char *load :
-         {"u8 v4", "i16 v4", "d16_hi_b16 v4", "b32 v4", "b64 v[4:5]", "b96 v[4:6]", "b128 v[4:7]"})
+    for (const char *load : {"u8 v4", "i16 v4", "u16 v4", "d16_hi_b16 v4", "b32 v4", "b64 v[4:5]",
+                             "b96 v[4:6]", "b128 v[4:7]"})
       for (const char *lanes : {"-1", "0x7ffffff5"})
         expectTraced(fmt::format(
             "v_mov_b64 v[4:5], 1; v_mov_b64 v[6:7], 2; {}; s_mov_b64 exec, {};"
@@ -137,6 +138,8 @@ private:
                                    "v_perm_b32 V, V, V, s9",
                                    "v_pk_add_f16 V, V, V op_sel:[1,0]",
                                    "v_fma_mixlo_f16 V, V, V, V op_sel_hi:[1,0,1]",
+                                   "v_fma_mix_f32 V, V, V, V op_sel:[0,1,0] op_sel_hi:[1,1,0]",
+                                   "v_cvt_f32_f16 V, V",
                                    "v_mad_u64_u32 P, M, V, V, P",
                                    "v_cmp_lt_u32 M, V, V",
                                    "v_cndmask_b32 V, V, V, M",

@@ -33,14 +33,6 @@ void UndefinedBits::readBits(RegisterId id, Lanes &bits) const {
   forEachLaneIn(state.detailed, [&](uint32_t lane) { bits[lane] = state.detail->bits[lane]; });
 }
 
-Origin UndefinedBits::originOf(RegisterId id, uint32_t lane, Place reader) const {
-  const State &state = states[id];
-  if ((state.detailed >> lane & 1) && state.detail->origins[lane].cause != OriginKind::Untouched)
-    return state.detail->origins[lane];
-  reader.lane = isScalar(id) ? noLane : static_cast<int8_t>(lane);
-  return {OriginKind::UnwrittenRegister, id, reader};
-}
-
 void UndefinedBits::define(RegisterUse use, uint64_t lanes) {
   State &state = states[use.id];
   lanes = state.lanes & (isScalar(use.id) ? 1 : lanes);

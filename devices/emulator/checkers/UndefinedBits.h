@@ -21,7 +21,13 @@ public:
   /// `bitsOf` for every lane.
   void readBits(RegisterId id, Lanes &bits) const;
   /// For a register that was never written, the origin's place is `reader`.
-  Origin originOf(RegisterId id, uint32_t lane, Place reader) const;
+  Origin originOf(RegisterId id, uint32_t lane, Place reader) const {
+    const State &state = states[id];
+    if ((state.detailed >> lane & 1) && state.detail->origins[lane].cause != OriginKind::Untouched)
+      return state.detail->origins[lane];
+    reader.lane = isScalar(id) ? noLane : static_cast<int8_t>(lane);
+    return {OriginKind::UnwrittenRegister, id, reader};
+  }
 
   void define(RegisterUse use, uint64_t lanes);
   /// Copies the undefined bits and origins of one whole vector register to another.

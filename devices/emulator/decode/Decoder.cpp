@@ -1,5 +1,6 @@
 // Decodes disassembled text into an executable Instruction. Some rule here must consume each
 // modifier, so that none is ignored by accident.
+#include "devices/emulator/decode/FastHandlers.h"
 #include "devices/emulator/decode/LaneMaps.h"
 #include "devices/emulator/decode/MemoryOperands.h"
 #include "devices/emulator/decode/RegisterUses.h"
@@ -54,6 +55,8 @@ Instruction withHalves(std::vector<Instruction> halves) {
     return std::ranges::count(halves[1].uses.reads, use.id, &RegisterUse::id) > 0;
   });
   return {.handler = isDependent ? storeBothHalves : storeHalvesInTurn,
+          .hasOnlyOperations =
+              !isDependent && std::ranges::all_of(halves, &Instruction::hasOnlyOperations),
           .uses = usesOfBoth(halves),
           .halves = std::move(halves)};
 }
@@ -168,9 +171,7 @@ private:
     instruction.effects = opcode.effects;
     instruction.uses = usesOf(opcode, instruction.operands, lanes);
     instruction.floats = opcode.floats;
-    if (opcode.storeWholeRegister && opcode.handler == storeValue &&
-        instruction.operands[0].isVector() && instruction.operands[0].width == 32)
-      instruction.handler = opcode.storeWholeRegister;
+    chooseFastHandler(opcode, instruction);
     if ((!clamps && resultFactor == 1) || opcode.floats.result == FloatType::None)
       return instruction;
     return {.handler = opcode.handler,

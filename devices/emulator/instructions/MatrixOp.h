@@ -30,10 +30,12 @@ public:
     // RDNA3's second group repeats the first.
     constexpr int used = unit == MatrixUnit::Rdna3 ? 1 : groups;
     if constexpr (std::is_same_v<Stored, Half> && size >= 8 && blocks * depth / used % 2 == 0) {
+      const Lanes *words = &wave.vector(operand.index);
+#pragma clang loop unroll(full)
       for (int element = 0; element < blocks * depth / used; element += 2)
 #pragma clang loop unroll(full)
         for (int group = 0; group < used; ++group)
-          widenPairs<size>(&wave.vector(operand.index + element / 2)[group * size],
+          widenPairs<size>(&words[element / 2][group * size],
                            lines[inputLine(bits, used, group, element)].data(),
                            lines[inputLine(bits, used, group, element + 1)].data());
       return;

@@ -51,6 +51,13 @@ void storeValue(Wave &wave, const Instruction &instruction) {
   writeValue(wave, instruction.operands[0], result);
 }
 
+void runRegisterOperation(Wave &wave, const Instruction &instruction) {
+  if (wave.canRunOperations()) [[likely]]
+    instruction.operation.run(&wave.vector(0), wave.lanes, instruction.operation.operands);
+  else
+    storeValue(wave, instruction);
+}
+
 void storeValueAndFlags(Wave &wave, const Instruction &instruction) {
   VectorResult result;
   computeLanes(wave, instruction, result);

@@ -61,6 +61,9 @@ struct Opcode {
   Effects effects;
   /// A faster form of `storeValue` with `compute`, for a result that fills one vector register.
   Handler storeWholeRegister = nullptr;
+  /// A faster form still. Bit i of `halfInputs` says that it takes 16 bits as input i.
+  RegisterOperation::Function onRegisters = nullptr;
+  uint8_t halfInputs = 0;
 
   bool readsLowHalf(size_t operand) const {
     return (!takesPairs || operand > 2) && !formats.empty() && isNarrow(formats[operand]);
@@ -94,6 +97,8 @@ void addSparseMatrix(OpcodeTable &table);
 void storeValueAndFlags(Wave &wave, const Instruction &instruction);
 void storeFlags(Wave &wave, const Instruction &instruction);
 void storeFlagsAndExec(Wave &wave, const Instruction &instruction);
+/// `storeValue` for an instruction that has a RegisterOperation.
+void runRegisterOperation(Wave &wave, const Instruction &instruction);
 /// `storeValue` and `storeFlags` under DPP.
 void storeShuffled(Wave &wave, const Instruction &instruction);
 void storeShuffledFlags(Wave &wave, const Instruction &instruction);

@@ -51,6 +51,12 @@ template <typename Function>
   }
 }
 
+/// `input` is one of `RegisterOperation::Operands::inputs`.
+template <typename T>
+[[gnu::always_inline]] inline T readLane(const Lanes *registers, uint32_t input, size_t lane) {
+  return fromBits<T>(registers[input / 2][lane] >> (sizeof(T) == 2 ? input % 2 * 16 : 0));
+}
+
 template <auto function>
 struct VectorOp;
 
@@ -87,6 +93,23 @@ struct VectorOp<function> {
     }(std::index_sequence_for<Inputs...>());
   }
 
+  [[gnu::flatten]] static void onRegisters(Lanes *registers, uint32_t lanes,
+                                           RegisterOperation::Operands operands) {
+    [&]<size_t... input>(std::index_sequence<input...>) {
+      storeEachLane(lanes, registers[operands.result], [&](size_t lane) {
+        return function(readLane<Inputs>(registers, operands.inputs[input], lane)...);
+      });
+    }(std::index_sequence_for<Inputs...>());
+  }
+
+  static constexpr bool takesRegisters = sizeof...(Inputs) <= RegisterOperation::maxInputs &&
+                                         ((sizeof(Inputs) == 2 || sizeof(Inputs) == 4) && ...);
+  static constexpr uint8_t halfInputs = [] {
+    unsigned mask = 0;
+    for (unsigned input = 0; const size_t bytes : {sizeof(Inputs)...})
+      mask |= unsigned{bytes == 2} << input++;
+    return mask;
+  }();
   static constexpr std::array inputFormats{formatFor<Inputs>()...};
   static constexpr Format resultFormat = formatFor<Result>();
   static constexpr FloatTypes floats = floatTypesOf<Result, Inputs...>();
@@ -101,9 +124,18 @@ public:
     using Op = VectorOp<+function>;
     Opcode &opcode =
         add(name, Op::compute, Op::resultFormat, Op::resultCount > 1, Op::floats, Op::inputFormats);
-    if constexpr (Op::resultFormat == Format::Bits32 && Op::resultCount == 1)
+    if constexpr (Op::resultFormat == Format::Bits32 && Op::resultCount == 1) {
       opcode.storeWholeRegister = Op::storeWholeRegister;
+      if constexpr (Op::takesRegisters)
+        setRegisterForm<function>(opcode);
+    }
     return opcode;
+  }
+
+  template <auto function>
+  static void setRegisterForm(Opcode &opcode) {
+    opcode.onRegisters = VectorOp<+function>::onRegisters;
+    opcode.halfInputs = VectorOp<+function>::halfInputs;
   }
 
 private:

@@ -41,29 +41,6 @@ std::pair<Wide, int> mantissaAndExponent(Wide value) {
 
 double fusedDoubles(double a, double b, double c) { return std::fma(a, b, c); }
 
-/// v_fma_mix_f32 is the whole inner loop of an f16 product without matrix instructions. Its usual
-/// form, f16 × f16 + f32, is worth converting the factors on the fly.
-void storeMixedProduct(Wave &wave, const Instruction &instruction) {
-  const Operand *operands = instruction.operands.data();
-  auto isPlain = [&](size_t index, bool isHalf) {
-    const Operand &operand = operands[index];
-    return operand.isVector() && operand.widenHalf == isHalf && !operand.negate &&
-           !operand.absolute && !operand.shuffle;
-  };
-  if (!isPlain(1, true) || !isPlain(2, true) || !isPlain(3, false) || !wave.areAllLanesActive() ||
-      !wave.mode.isDefault()) {
-    storeValue(wave, instruction);
-    return;
-  }
-  auto factorAt = [&](size_t index) {
-    return [&words = wave.vector(operands[index].index), shift = operands[index].shift](
-               size_t lane) { return static_cast<float>(fromBits<Half>(words[lane] >> shift)); };
-  };
-  storeEachLane(wave.lanes, wave.vector(operands[0].index),
-                [a = factorAt(1), b = factorAt(2), &c = wave.vector(operands[3].index)](
-                    size_t lane) { return std::fma(a(lane), b(lane), fromBits<float>(c[lane])); });
-}
-
 template <typename Float, Float (*fused)(Float, Float, Float)>
 void addArithmetic(VectorTable &v, const std::string &type) {
   using T = Float;
@@ -136,7 +113,9 @@ void addVectorFloat(OpcodeTable &table) {
 
   Opcode &mixed = v.add<fusedMultiplyAdd>("v_fma_mix_f32");
   mixed.family = Family::Mixed;
-  mixed.storeWholeRegister = storeMixedProduct;
+  // This form is the whole inner loop of an f16 product without matrix instructions.
+  VectorTable::setRegisterForm<[](Half a, Half b, float c) { return fusedMultiplyAdd(a, b, c); }>(
+      mixed);
   for (const char *name : {"v_fma_mixlo_f16", "v_fma_mixhi_f16"}) {
     Opcode &narrowing =
         v.add<[](float a, float b, float c) -> Half { return std::fma(a, b, c); }>(name);

@@ -5,6 +5,7 @@
 #include "devices/emulator/isa/Counters.h"
 #include "devices/emulator/isa/Effects.h"
 #include "devices/emulator/isa/FloatMode.h"
+#include "devices/emulator/isa/RegisterOperation.h"
 #include "devices/emulator/isa/Timing.h"
 
 #include <array>
@@ -100,6 +101,9 @@ struct Instruction {
   Handler handler = nullptr;
   /// Computes a vector ALU instruction's result, which the handler then stores.
   Compute compute = nullptr;
+  RegisterOperation operation;
+  /// Whether the instruction is `operation`, or else the operation of each of its halves in turn.
+  bool hasOnlyOperations = false;
   Effects effects;
   Timing timing;
   RegisterUses uses;

@@ -15,6 +15,16 @@ void LocalMemory::reset() {
   poison(values);
   std::ranges::fill(undefined, std::byte{0xff});
   origins.clear();
+  definedUpTo = 0;
+}
+
+void LocalMemory::findUndefined() {
+  static constexpr std::array<std::byte, 64> defined{};
+  while (definedUpTo + defined.size() <= size &&
+         std::memcmp(&undefined[definedUpTo], defined.data(), defined.size()) == 0)
+    definedUpTo += defined.size();
+  while (definedUpTo < size && undefined[definedUpTo] == std::byte{0})
+    ++definedUpTo;
 }
 
 Origin LocalMemory::originOf(const Access &access, uint32_t lane) const {
@@ -31,6 +41,8 @@ Origin LocalMemory::originOf(const Access &access, uint32_t lane) const {
 void LocalMemory::loadInRange(const Access &access, Payload &payload) {
   gatherLanes(access.bytes, access.lanes, values.data(), access.offsets.data(),
               &payload.words[access.firstWord]);
+  if (definedUpTo == size)
+    return;
   withSize(access.bytes, [&]<size_t bytes> {
     uint64_t marks = 0;
     forEachLaneUnrolled(access.lanes, [&](uint32_t lane) {
@@ -52,6 +64,8 @@ void LocalMemory::loadInRange(const Access &access, Payload &payload) {
 void LocalMemory::storeInRange(const Access &access, const Payload &payload) {
   scatterLanes(access.bytes, access.lanes, values.data(), access.offsets.data(),
                &payload.words[access.firstWord]);
+  if (definedUpTo == size && payload.undefinedLanes == 0)
+    return;
   withSize(access.bytes, [&]<size_t bytes> {
     // The pointer is copied because a byte store may alias any member, which would be reloaded.
     if (payload.undefinedLanes == 0) [[likely]] {
@@ -68,6 +82,7 @@ void LocalMemory::storeInRange(const Access &access, const Payload &payload) {
       }
       std::ranges::copy(getLane<bytes>(&payload.undefined[access.firstWord], lane),
                         &undefined[start]);
+      definedUpTo = std::min(definedUpTo, start);
       origins.resize(values.size());
       std::fill_n(&origins[start], bytes, payload.origins[lane]);
     });

@@ -13,6 +13,8 @@ public:
   LocalMemory(std::string name, uint64_t size);
 
   void reset();
+  /// Looks for undefined bytes. While there are none, accesses need not track them.
+  void findUndefined();
 
 protected:
   void loadInRange(const Access &access, Payload &payload) override;
@@ -25,6 +27,8 @@ private:
   Origin originOf(const Access &access, uint32_t lane) const;
 
   std::vector<std::byte> values, undefined;
+  /// No byte before this one is undefined.
+  size_t definedUpTo = 0;
   /// Empty until an undefined value is stored.
   std::vector<Origin> origins;
 };

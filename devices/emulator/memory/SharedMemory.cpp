@@ -22,6 +22,7 @@ void SharedMemory::beginPhase() {
     log.restart();
     stamps.clear();
   }
+  findUndefined();
   isQueueing = true;
   queue.clear();
   storeTurns.beginPhase();

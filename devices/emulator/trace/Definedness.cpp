@@ -9,7 +9,10 @@ Definedness::Definedness(Wave &wave, const Instruction &instruction, uint64_t la
     : wave(wave), instruction(instruction), lanes(lanes) {
   const std::span<const RegisterUse> reads = instruction.uses.reads;
   affected = {undefinedLanesIn(readsOfFirstWord(instruction)), undefinedLanesIn(reads)};
-  if (affected[0] != 0 && instruction.effects.bitwiseOperands != 0 && hasFixedControl(taints))
+  auto isFixed = [&](RegisterId id) {
+    return taints.of({id}, lanes) == Taint::Fixed && wave.undefined.lanesIn({id}, lanes) == 0;
+  };
+  if (affected[0] != 0 && isBitwiseWithControl(instruction, isFixed))
     probe(taints);
 }
 
@@ -19,18 +22,6 @@ uint64_t Definedness::undefinedLanesIn(std::span<const RegisterUse> uses) const 
     if (const uint64_t undefined = wave.undefined.lanesIn(use, lanes))
       found |= isScalar(use.id) ? wave.allLanes() : undefined;
   return found;
-}
-
-bool Definedness::hasFixedControl(const WaveTaints &taints) const {
-  for (size_t index = 0; index < instruction.operands.size(); ++index) {
-    const Operand &operand = instruction.operands[index];
-    if (!operand.isRegister() || (instruction.effects.bitwiseOperands >> index & 1))
-      continue;
-    for (RegisterId id = operand.id(); id < operand.id() + operand.count; ++id)
-      if (taints.of({id}, lanes) != Taint::Fixed || wave.undefined.lanesIn({id}, lanes) != 0)
-        return false;
-  }
-  return true;
 }
 
 void Definedness::probe(const WaveTaints &taints) {

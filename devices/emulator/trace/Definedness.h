@@ -24,7 +24,6 @@ public:
   uint64_t uncertainLanes(size_t word) const;
 
 private:
-  bool hasFixedControl(const WaveTaints &taints) const;
   void probe(const WaveTaints &taints);
   /// The lanes in which any of `uses` has an undefined bit.
   uint64_t undefinedLanesIn(std::span<const RegisterUse> uses) const;

@@ -44,6 +44,11 @@ LoadPlan::LoadPlan(const LanePattern &pattern, uint32_t waveLanes) : waveLanes(w
   };
   while (!allEqual([&](uint32_t lane) { return lane % period; }))
     period *= 2;
+  if (pattern.lanes == allLanes)
+    stride = pattern.offsets[1];
+  for (uint32_t lane = 0; lane < waveLanes; ++lane)
+    if (pattern.offsets[lane] != int64_t{pattern.offsets[1]} * lane)
+      stride.reset();
   if (planWindows(pattern))
     method = Method::Windows;
   else if (pattern.lanes == allLanes && allEqual([](uint32_t lane) { return lane / 4 * 4; }))
@@ -98,8 +103,7 @@ void LoadPlan::loadWindows(const std::byte *start, Lanes &target) const {
 #endif
 }
 
-void LoadPlan::loadOtherwise(const LanePattern &pattern, const std::byte *start,
-                             Lanes *words) const {
+void LoadPlan::load(const LanePattern &pattern, const std::byte *start, Lanes *words) const {
   const uint32_t count = (pattern.bytes + 3) / 4;
   switch (method) {
   case Method::Windows: {

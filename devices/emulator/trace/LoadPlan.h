@@ -3,6 +3,8 @@
 
 #include "devices/emulator/isa/Registers.h"
 
+#include <optional>
+
 namespace tilecheck::emulator {
 
 /// Where the lanes of an access go, relative to its first lane. Most accesses share a few patterns.
@@ -23,12 +25,13 @@ public:
   LoadPlan(const LanePattern &pattern, uint32_t waveLanes);
 
   /// Writes the pattern's `lanes` and `zeroed`.
-  void load(const LanePattern &pattern, const std::byte *start, Lanes *words) const {
-    if (method == Method::Windows && writesAllLanes) [[likely]]
-      loadWindows(start, *words);
-    else
-      loadOtherwise(pattern, start, words);
-  }
+  void load(const LanePattern &pattern, const std::byte *start, Lanes *words) const;
+
+  /// Whether `loadWindows` does all that `load` does.
+  bool isOnlyWindows() const { return method == Method::Windows && writesAllLanes; }
+  void loadWindows(const std::byte *start, Lanes &target) const;
+  /// The distance from each lane's address to the next one's, if all lanes load and it is constant.
+  std::optional<int32_t> stride;
 
 private:
   enum class Method : uint8_t {
@@ -44,8 +47,6 @@ private:
 
   /// Returns whether `Method::Windows` applies.
   bool planWindows(const LanePattern &pattern);
-  void loadWindows(const std::byte *start, Lanes &target) const;
-  void loadOtherwise(const LanePattern &pattern, const std::byte *start, Lanes *words) const;
 
   Method method = Method::LaneByLane;
   bool writesAllLanes;

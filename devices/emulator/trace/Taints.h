@@ -45,6 +45,9 @@ public:
     return (varying[0] >> lane & 1 ? 0 : halves[0]) | (varying[1] >> lane & 1 ? 0 : halves[1]);
   }
 
+  bool isAllData(uint64_t lanes) const {
+    return (varying[0] & varying[1] & ~(dropped[0] | dropped[1])) == lanes;
+  }
   bool isAllFixed() const { return (varying[0] | varying[1]) == 0; }
 
   /// Sets the taint of each half that has any of `bits`.
@@ -116,6 +119,9 @@ struct WaveTaints {
   /// Has every register that is not fixed, and every vector register with `hasFixedBits`. The
   /// tracer can ignore an instruction that computes on other registers only.
   RegisterSet watched;
+  /// Has every register but the vector registers that hold only `Taint::Data`. An instruction that
+  /// computes on those alone changes no taint.
+  RegisterSet notAllData;
   /// The float mode in a run of the trace, if it has been set.
   std::optional<uint32_t> mode;
 };

@@ -26,10 +26,19 @@ enum class StepKind : uint8_t {
   Copy,
   /// An instruction of the program, which is run by its usual handler.
   Compute,
+  /// An instruction whose RegisterOperation is run. `isHighHalf` picks the second of two halves.
+  Operate,
   /// The first slot. An index into `LaunchTrace::patterns`, and the offset that the pattern is
   /// added to.
   Load,
   Store,
+  /// Like `Load`, for whole vector registers and a plan of `LoadPlan::Method::Windows`.
+  LoadWindows,
+  /// The first vector register. The offset, at which all lanes load the same words.
+  Broadcast,
+  /// A vector register. The offset, from which the lanes load consecutive words, or half words.
+  LoadWords,
+  LoadHalfWords,
   /// A scalar register. The offset.
   LoadScalar,
 };

@@ -10,6 +10,26 @@
 namespace tilecheck::emulator {
 namespace {
 
+template <uint32_t lanes>
+void loadHalfWords(const std::byte *start, Lanes &target) {
+  using HalfWords [[clang::ext_vector_type(lanes)]] = uint16_t;
+  using Words [[clang::ext_vector_type(lanes)]] = uint32_t;
+  HalfWords loaded;
+  std::memcpy(&loaded, start, sizeof loaded);
+  const Words widened = __builtin_convertvector(loaded, Words);
+  std::memcpy(target.data(), &widened, sizeof widened);
+}
+
+template <uint32_t lanes>
+void broadcast(const std::byte *start, uint32_t bytes, Lanes *words) {
+#pragma clang loop unroll(disable)
+  for (uint32_t byte = 0; byte < bytes; byte += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    std::memcpy(&word, start + byte, sizeof word);
+    std::fill_n(words++->begin(), lanes, word);
+  }
+}
+
 class LaunchRun {
 public:
   LaunchRun(const LaunchTrace &launch, const Program &program, std::byte *global)
@@ -20,56 +40,90 @@ public:
       waves.emplace_back(program, launch.lanes, 0, workgroupState, index).isProbing = true;
       otherSlots.emplace_back(launch.slots - vectorRegisterCount);
     }
+    for (size_t number = 0; number < program.size(); ++number) {
+      const Instruction &instruction = program[number];
+      if (instruction.halves.size() == 2)
+        operations.push_back({instruction.halves[0].operation, instruction.halves[1].operation});
+      else
+        operations.push_back({instruction.operation});
+    }
   }
 
   void run() {
     for (const std::vector<uint32_t> &steps : launch.workgroups) {
       poison(shared);
-      runWorkgroup(steps);
+      if (launch.lanes == 32)
+        runWorkgroup<32>(steps);
+      else
+        runWorkgroup<64>(steps);
     }
   }
 
 private:
+  /// Runs the steps that inner loops are made of, and leaves the others to `runRareStep`.
+  template <uint32_t lanes>
   void runWorkgroup(const std::vector<uint32_t> &steps) {
+    // Local copies, which the compiler need not reload after each store to a register.
+    const std::array memories{global, shared.data()};
+    const auto *const operationsOf = operations.data();
+    Lanes *registers = nullptr;
     for (const uint32_t *next = steps.data(), *end = next + steps.size(); next != end;) {
       const auto step = std::bit_cast<Step>(*next++);
-      switch (step.kind) {
-      case StepKind::SwitchWave:
-        wave = &waves[step.number];
-        break;
-      case StepKind::SetMode:
-        wave->mode = {*next++};
-        break;
-      case StepKind::SetScalar:
-        wave->writeRegisters(step.number, 1, *next++);
-        break;
-      case StepKind::SetVector:
-        setFixedBits(slot(step.number), launch.fixedBits[*next++]);
-        break;
-      case StepKind::Copy:
-        copyLanes(next[1] | uint64_t{next[2]} << 32, slot(next[0]), slot(step.number));
-        next += 3;
-        break;
-      case StepKind::Compute: {
-        const Instruction &instruction = program[step.number];
-        instruction.handler(*wave, instruction);
-        break;
-      }
-      case StepKind::Load:
-        load(step, next[0], memoryOf(step) + next[1]);
+      const std::byte *memory = memories[step.isShared];
+      if (step.kind == StepKind::Operate) {
+        const RegisterOperation &operation = operationsOf[step.number][step.isHighHalf];
+        operation.run(registers, lanes, operation.operands);
+      } else if (step.kind == StepKind::LoadWords) {
+        std::memcpy(&registers[step.number], memory + *next++, lanes * sizeof(uint32_t));
+      } else if (step.kind == StepKind::LoadHalfWords) {
+        loadHalfWords<lanes>(memory + *next++, registers[step.number]);
+      } else if (step.kind == StepKind::Broadcast) {
+        broadcast<lanes>(memory + *next++, step.bytes, &registers[step.number]);
+      } else if (step.kind == StepKind::LoadWindows) {
+        launch.loadPlans[next[0]].loadWindows(memory + next[1], registers[step.number]);
         next += 2;
-        break;
-      case StepKind::Store:
-        store(step, launch.patterns[next[0]], memoryOf(step) + next[1]);
-        next += 2;
-        break;
-      case StepKind::LoadScalar: {
-        uint32_t value = 0;
-        std::memcpy(&value, global + *next++, sizeof value);
-        wave->writeRegisters(step.number, 1, extended(step, value));
-        break;
+      } else {
+        next = runRareStep(step, next);
+        registers = &wave->vector(0);
       }
-      }
+    }
+  }
+
+  /// Returns the end of the step's words.
+  [[gnu::noinline]] const uint32_t *runRareStep(Step step, const uint32_t *words) {
+    switch (step.kind) {
+    case StepKind::SwitchWave:
+      wave = &waves[step.number];
+      return words;
+    case StepKind::SetMode:
+      wave->mode = {words[0]};
+      return words + 1;
+    case StepKind::SetScalar:
+      wave->writeRegisters(step.number, 1, words[0]);
+      return words + 1;
+    case StepKind::SetVector:
+      setFixedBits(slot(step.number), launch.fixedBits[words[0]]);
+      return words + 1;
+    case StepKind::Copy:
+      copyLanes(words[1] | uint64_t{words[2]} << 32, slot(words[0]), slot(step.number));
+      return words + 3;
+    case StepKind::Compute:
+      program[step.number].handler(*wave, program[step.number]);
+      return words;
+    case StepKind::Load:
+      load(step, words[0], memoryOf(step) + words[1]);
+      return words + 2;
+    case StepKind::Store:
+      store(step, launch.patterns[words[0]], memoryOf(step) + words[1]);
+      return words + 2;
+    case StepKind::LoadScalar: {
+      uint32_t value = 0;
+      std::memcpy(&value, global + words[0], sizeof value);
+      wave->writeRegisters(step.number, 1, extended(step, value));
+      return words + 1;
+    }
+    default:
+      throw std::logic_error("a trace has a step of an unknown kind");
     }
   }
 
@@ -137,6 +191,8 @@ private:
   /// For each wave, the slots after its vector registers.
   std::vector<std::vector<Lanes>> otherSlots;
   Wave *wave = nullptr;
+  /// For each instruction, by half. Unlike the instructions themselves, these fit in the caches.
+  std::vector<std::array<RegisterOperation, 2>> operations;
 };
 
 void perform(const Transfer &transfer, const Trace &trace, std::byte *memory) {

@@ -1,6 +1,7 @@
 // Appends steps to a LaunchTrace, and stores each distinct pattern and set of fixed bits once.
 #pragma once
 
+#include "devices/emulator/isa/Memory.h"
 #include "devices/emulator/trace/Trace.h"
 
 #include <bit>
@@ -21,9 +22,10 @@ public:
   /// Gives the steps since the last call to the trace, as one workgroup.
   void endWorkgroup();
 
-  /// `instruction` is the number of the one that makes the access. It mostly repeats its last
-  /// pattern, which then needs no hashing.
-  uint32_t indexOf(const LanePattern &pattern, size_t instruction);
+  /// Adds a load or a store of `lanes`, in a memory that begins at `start`. See LanePattern for
+  /// `zeroed`. `instruction` is the number of the one that makes the access.
+  void addAccess(Step step, const Access &access, uint64_t start, uint64_t lanes, uint64_t zeroed,
+                 size_t instruction);
   uint32_t indexOf(const FixedBits &bits);
 
   /// About how much memory the trace and this writer hold.
@@ -42,11 +44,14 @@ private:
   template <typename Value>
   uint32_t findOrAdd(const Value &value, Indices<Value> &indices, std::vector<Value> &values);
 
+  uint32_t indexOf(const LanePattern &pattern);
+
   LaunchTrace &trace;
   std::vector<uint32_t> steps;
   uint64_t bytesStored = 0;
   Indices<LanePattern> patternIndices;
   Indices<FixedBits> fixedBitsIndices;
+  /// For each instruction. It mostly repeats its last pattern, which then needs no hashing.
   std::vector<uint32_t> lastPatterns;
 };
 

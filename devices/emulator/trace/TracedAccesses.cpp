@@ -59,14 +59,8 @@ void Tracer::onAccess(const Memory &memory, const Access &access, uint64_t lanes
 
 void Tracer::addAccess(Step step, const Access &access, uint64_t start, uint64_t lanes,
                        uint64_t zeroed) {
-  const uint64_t first = lanes == 0 ? 0 : access.offsets[std::countr_zero(lanes)];
-  LanePattern pattern{.offsets = {}, .lanes = lanes, .zeroed = zeroed, .bytes = access.bytes};
-  forEachLane(wave->lanes, [&](size_t lane) {
-    pattern.offsets[lane] = static_cast<int32_t>(access.offsets[lane] - first);
-  });
-  forEachLaneIn(wave->allLanes() & ~lanes, [&](uint32_t lane) { pattern.offsets[lane] = 0; });
-  writer->add(step, writer->indexOf(pattern, wave->code().numberOf(*access.issuer.instruction)),
-              start + first);
+  writer->addAccess(step, access, start, lanes, zeroed,
+                    wave->code().numberOf(*access.issuer.instruction));
 }
 
 void Tracer::traceLoad(const Access &access, Step step, uint64_t start, uint64_t lanes) {
@@ -84,7 +78,8 @@ void Tracer::traceLoad(const Access &access, Step step, uint64_t start, uint64_t
   if (wave->exec() != 0)
     addAccess(step, access, start, lanes, isFirst ? wave->exec() & ~lanes : 0);
   for (const RegisterUse &use : instruction.uses.writes)
-    setTaint(use, wave->exec(), Taint::Data);
+    if (taints->notAllData.has(use.id))
+      setTaint(use, wave->exec(), Taint::Data);
 }
 
 void Tracer::traceStore(const Access &access, Step step, uint64_t start) {

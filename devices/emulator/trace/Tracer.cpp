@@ -73,6 +73,7 @@ void Tracer::beginWorkgroup() {
     each.slots.assign(trace.launches.back().slots, {});
     each.scalars = {};
     each.watched = {};
+    each.notAllData = RegisterSet::all();
     each.mode.reset();
   }
 }
@@ -91,10 +92,22 @@ void Tracer::checkSize() {
     giveUp("its trace would be too large");
 }
 
+[[gnu::always_inline]] inline void Tracer::addOperations(const Instruction &instruction) {
+  Step step{.kind = StepKind::Operate, .number = wave->code().numberOf(instruction)};
+  writer->add(step);
+  step.isHighHalf = true;
+  if (!instruction.operation.run)
+    writer->add(step);
+}
+
 void Tracer::traceStep(const Instruction &instruction, uint64_t executed) {
   const Effects &effects = instruction.effects;
   checkSize();
-  if (effects.computes()) {
+  if (isOperation(instruction) && !instruction.uses.all.intersects(taints->notAllData) &&
+      !instruction.uses.all.intersects(wave->undefined.registers())) {
+    addOperations(instruction);
+    emulator::step(*wave, instruction, executed);
+  } else if (effects.computes()) {
     compute(instruction, executed);
   } else if (effects.unit == Unit::Branch) {
     if (taintOf(instruction.uses.reads, 1) != Taint::Fixed ||
@@ -130,8 +143,10 @@ Taint Tracer::taintOf(std::span<const RegisterUse> uses, uint64_t lanes) const {
 
 void Tracer::setTaint(const RegisterUse &use, uint64_t lanes, Taint taint) {
   if (!isScalar(use.id)) {
-    taints->slots[use.id].set(use.bits, lanes, taint);
-    taints->watched.set(use.id, taint != Taint::Fixed || !taints->slots[use.id].isAllFixed());
+    SlotTaints &slot = taints->slots[use.id];
+    slot.set(use.bits, lanes, taint);
+    taints->watched.set(use.id, taint != Taint::Fixed || !slot.isAllFixed());
+    taints->notAllData.set(use.id, !slot.isAllData(wave->allLanes()));
     return;
   }
   ScalarTaint &scalar = taints->scalars[use.id - vectorRegisterCount];
@@ -148,8 +163,10 @@ void Tracer::copySlot(uint32_t to, uint32_t from, uint64_t lanes) {
   if (taints->slots[from].of(~uint32_t{0}, lanes) != Taint::Fixed)
     writer->add({.kind = StepKind::Copy, .number = to}, from, lanes, lanes >> 32);
   taints->slots[to].copy(taints->slots[from], lanes);
-  if (to < vectorRegisterCount)
+  if (to < vectorRegisterCount) {
     taints->watched.add(to);
+    taints->notAllData.set(to, !taints->slots[to].isAllData(wave->allLanes()));
+  }
 }
 
 void Tracer::supplyScalar(uint32_t number) {
@@ -227,7 +244,9 @@ Tracer::taintResults(const Instruction &instruction, uint64_t lanes, Results res
   // A matrix instruction may refuse its values, which a run of the trace must not miss.
   if (results[0].taint == Taint::Dropped && effects.laneScope == LaneScope::All)
     giveUp("a whole wave works on a value that the trace cannot vouch for");
-  if (isTraced) {
+  if (isTraced && isOperation(instruction)) {
+    addOperations(instruction);
+  } else if (isTraced) {
     supplyExecAndMode();
     writer->add({.kind = StepKind::Compute, .number = wave->code().numberOf(instruction)});
   }

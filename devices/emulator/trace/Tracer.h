@@ -52,6 +52,10 @@ private:
 
   void checkSize();
   void traceStep(const Instruction &instruction, uint64_t executed);
+  bool isOperation(const Instruction &instruction) const {
+    return instruction.hasOnlyOperations && wave->canRunOperations();
+  }
+  void addOperations(const Instruction &instruction);
   void compute(const Instruction &instruction, uint64_t executed);
   void transfer(const Instruction &instruction, uint64_t executed);
   void onAccess(const Memory &memory, const Access &access, uint64_t lanes, bool isStore) override;

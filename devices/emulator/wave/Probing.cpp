@@ -69,7 +69,7 @@ public:
         fillWithOtherOperand();
       instruction.handler(wave, instruction);
       if (probe > 0 && wave.next != firstTarget)
-        reportUndefined("decides a branch", wave.placeAt(instruction), originFor(0));
+        reportUndefined("decides a branch", wave.placeAt(instruction), originsFor(1)[0]);
       firstTarget = wave.next;
       compareAndRestore(probe == 0);
     }
@@ -100,15 +100,9 @@ private:
   /// Whether the undefined bits are only moved, ANDed or ORed. The first two probes, all zeros and
   /// all ones, then vary every bit that any probe would.
   bool isBitwise() const {
-    for (size_t index = 0; index < instruction.operands.size(); ++index) {
-      const Operand &operand = instruction.operands[index];
-      if (operand.isRegister() && (instruction.effects.bitwiseOperands >> index & 1) == 0 &&
-          std::ranges::any_of(sources, [&](const Source &source) {
-            return source.id >= operand.id() && source.id < operand.id() + operand.count;
-          }))
-        return false;
-    }
-    return instruction.effects.bitwiseOperands != 0;
+    return isBitwiseWithControl(instruction, [&](RegisterId id) {
+      return std::ranges::count(sources, id, &Source::id) == 0;
+    });
   }
 
   Watched &watch(RegisterId id) {
@@ -173,20 +167,28 @@ private:
     wave.next = next;
   }
 
-  /// Returns the origin of an undefined input in `lane`, or else in any lane. Prefers an origin in
-  /// memory, which is more informative than the unwritten part of a register.
-  Origin originFor(uint32_t lane) const {
-    std::optional<Origin> found;
-    for (const uint64_t among : {uint64_t{1} << lane, lanes}) {
-      for (const Source &source : sources)
-        if (const uint64_t undefined = source.lanes & (isScalar(source.id) ? 1 : among);
-            undefined != 0 && (!found || found->cause == OriginKind::UnwrittenRegister))
-          found = wave.undefined.originOf(source.id, std::countr_zero(undefined),
-                                          wave.placeAt(instruction));
-      if (found)
-        break;
+  /// For each of `wanted`, finds the origin of an undefined input in that lane, or else in any
+  /// lane. Prefers an origin in memory, which is more informative than the unwritten part of a
+  /// register.
+  std::array<Origin, maxLanes> originsFor(uint64_t wanted) const {
+    const Place reader = wave.placeAt(instruction);
+    std::array<Origin, maxLanes> origins;
+    std::optional<Origin> inAnyLane;
+    uint64_t found = 0;
+    uint64_t foundInMemory = 0;
+    for (const Source &source : sources) {
+      const bool isUniform = isScalar(source.id);
+      const uint64_t own = isUniform ? wanted : source.lanes & wanted;
+      forEachLaneIn(own & ~foundInMemory, [&](uint32_t lane) {
+        origins[lane] = wave.undefined.originOf(source.id, isUniform ? 0 : lane, reader);
+        foundInMemory |= uint64_t{origins[lane].cause != OriginKind::UnwrittenRegister} << lane;
+      });
+      found |= own;
+      if (!inAnyLane || inAnyLane->cause == OriginKind::UnwrittenRegister)
+        inAnyLane = wave.undefined.originOf(source.id, std::countr_zero(source.lanes), reader);
     }
-    return *found;
+    forEachLaneIn(wanted & ~found, [&](uint32_t lane) { origins[lane] = *inAnyLane; });
+    return origins;
   }
 
   void branchOnUndefined(uint64_t undecided, const Origin &origin) {
@@ -211,9 +213,7 @@ private:
         wave.undefined.define(use, lanes);
       return;
     }
-    std::array<Origin, maxLanes> origins;
-    forEachLaneIn(variedLanes & (lanes | 1),
-                  [&](uint32_t lane) { origins[lane] = originFor(lane); });
+    const std::array<Origin, maxLanes> origins = originsFor(variedLanes & (lanes | 1));
     for (const RegisterUse &use : instruction.uses.writes) {
       const Watched &result = watch(use.id);
       if (!isScalar(use.id)) {

@@ -18,6 +18,22 @@ namespace tilecheck::emulator {
 /// direction or EXEC depends on one.
 void runOnUndefined(Wave &wave, const Instruction &instruction);
 
+/// Whether the instruction has bitwise operands (see `Effects::bitwiseOperands`), and `holds(id)`
+/// is true of each register of its other operands.
+template <typename Predicate>
+bool isBitwiseWithControl(const Instruction &instruction, Predicate holds) {
+  const uint8_t bitwise = instruction.effects.bitwiseOperands;
+  for (size_t index = 0; bitwise != 0 && index < instruction.operands.size(); ++index) {
+    const Operand &operand = instruction.operands[index];
+    if (!operand.isRegister() || (bitwise >> index & 1))
+      continue;
+    for (RegisterId id = operand.id(); id < operand.id() + operand.count; ++id)
+      if (!holds(id))
+        return false;
+  }
+  return bitwise != 0;
+}
+
 struct VariedBits {
   RegisterId id;
   Lanes bits;

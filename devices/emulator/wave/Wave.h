@@ -67,6 +67,8 @@ public:
   void setExec(uint64_t mask) { writeRegisters(execRegister, lanes / 32, mask); }
   uint64_t allLanes() const { return everyLane; }
   bool areAllLanesActive() const { return exec() == everyLane; }
+  /// Whether a RegisterOperation would give the same result as its instruction.
+  bool canRunOperations() const { return areAllLanesActive() && mode.isDefault(); }
 
   /// The lanes that the workgroup has threads for.
   uint64_t existingLanes() const { return existing; }
