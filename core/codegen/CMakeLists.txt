@@ -26,7 +26,7 @@ tilecheck_library(codegen
     passes/RoundOnce.cpp
     passes/TileReduction.cpp
     passes/TileWorkgroups.cpp passes/Tiling.cpp passes/VectorizeAccesses.cpp
-    amdgpu/CodeObject.cpp amdgpu/ConvertToRocdl.cpp amdgpu/LowerToAmdgpu.cpp amdgpu/MatrixOps.cpp
+    amdgpu/CodeObject.cpp amdgpu/ConvertToRocdl.cpp amdgpu/LowerToAmdgpu.cpp amdgpu/MatrixOps.cpp amdgpu/MissingWaits.cpp
     spirv/Binary.cpp spirv/ConvertToSpirv.cpp spirv/EmulateBf16.cpp spirv/Interface.cpp
     spirv/LowerToSpirv.cpp
   PUBLIC tilecheck_config tilecheck_program tilecheck_kernel

@@ -1,6 +1,6 @@
 #include "core/codegen/amdgpu/CodeObject.h"
 
-#include "core/support/Regex.h"
+#include "core/codegen/amdgpu/MissingWaits.h"
 #include "core/support/Stopwatch.h"
 
 #include <lld/Common/Driver.h>
@@ -176,21 +176,6 @@ llvm::SmallString<0> emit(llvm::Module &module, llvm::TargetMachine &machine,
   return bytes;
 }
 
-/// LLVM 22 looks back only 19 instructions for an MFMA, and gfx950's longest ones need 20 wait
-/// states (llvm-project pull request 222040). LLVM would count a wait that is added before it runs,
-/// so these kernels go through assembly text, where each such MFMA gets an `s_nop`.
-bool hasLongMfmas(const llvm::Module &module, std::string_view chip) {
-  static const Regex intrinsic(R"(^llvm\.amdgcn\.mfma\..*32x32x(4(f16|bf16|i8)|64\.f8f6f4))");
-  return chip == "gfx950" && llvm::any_of(module, [](const llvm::Function &function) {
-           return intrinsic.occursIn(function.getName());
-         });
-}
-
-std::string withNopsAfterLongMfmas(const std::string &assembly) {
-  static const Regex line(R"((\tv_mfma_\w*32x32x(?:4_2b|64_f8f6f4).*\n))");
-  return line.replaceAll(assembly, "\\1\ts_nop 0\n");
-}
-
 /// Appends an LLVM error to the string `errors`. LLVM's default handler would end the process.
 void collectError(const llvm::DiagnosticInfo *diagnostic, void *errors) {
   if (diagnostic->getSeverity() != llvm::DS_Error)
@@ -261,9 +246,9 @@ llvm::Expected<std::vector<std::byte>> makeCodeObject(mlir::Operation *kernels,
     hooks.onLlvmIr(text);
   }
   llvm::SmallString<0> object;
-  if (hasLongMfmas(*module, chip)) {
-    const std::string assembly = withNopsAfterLongMfmas(
-        emit(*module, *machine, llvm::CodeGenFileType::AssemblyFile).str().str());
+  if (const AssemblyPatch patch = patchForMissingWaits(*module, chip)) {
+    const std::string assembly =
+        patch(emit(*module, *machine, llvm::CodeGenFileType::AssemblyFile).str().str());
     if (hooks.onAssembly)
       hooks.onAssembly(assembly);
     const auto assembled = mlir::ROCDL::assembleIsa(assembly, machine->getTargetTriple().str(),
