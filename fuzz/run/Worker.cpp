@@ -20,6 +20,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <iostream>
 
 namespace tilecheck {
@@ -43,6 +44,10 @@ constexpr std::array timeFields{&StageTimes::mlir, &StageTimes::llvm,   &StageTi
 /// The fraction of the time limit that external programs get. The worker then stops a hung program
 /// before the parent stops the worker, and can say which program hung.
 constexpr double programTimeFraction = 0.9;
+
+/// A worker that has grown by more than this after a kernel gives its free memory back. If that is
+/// not enough, because a compiler or a driver leaks, a new worker takes its place.
+constexpr uint64_t maxBytesBetweenKernels = 320 << 20;
 
 /// Records that a check was cut short. A failure that a trial has already found is kept.
 void recordInterruption(ResultRecord &record, const CheckerEvent &event, Stage stage) {
@@ -88,6 +93,15 @@ Json runJob(const Check &work, const Json &job, const WorkerLimits &limits, int 
   return reply;
 }
 
+/// Returns this process's resident memory, without the files that it maps.
+uint64_t privateResidentBytes() {
+  uint64_t pages = 0;
+  uint64_t resident = 0;
+  uint64_t ofFiles = 0;
+  std::ifstream("/proc/self/statm") >> pages >> resident >> ofFiles;
+  return (resident - ofFiles) * getpagesize();
+}
+
 void serve(const Check &work, int socket, int log, const WorkerLimits &limits) {
   dup2(socket, STDIN_FILENO);
   dup2(log, STDOUT_FILENO);
@@ -100,8 +114,14 @@ void serve(const Check &work, int socket, int log, const WorkerLimits &limits) {
   const rlimit memory{limits.memoryBytes, limits.memoryBytes};
   setrlimit(RLIMIT_DATA, &memory);
 #endif
-  for (std::string line; std::getline(std::cin, line);)
-    sendLine(socket, runJob(work, Json::parse(line), limits, socket));
+  const uint64_t ceiling = privateResidentBytes() + maxBytesBetweenKernels;
+  for (std::string line; std::getline(std::cin, line);) {
+    Json reply = runJob(work, Json::parse(line), limits, socket);
+    if (privateResidentBytes() > ceiling)
+      malloc_trim(0);
+    reply["holds_too_much"] = privateResidentBytes() > ceiling;
+    sendLine(socket, reply);
+  }
 }
 
 std::string startOfLog(int log) {
@@ -223,8 +243,9 @@ std::optional<CheckResult> Worker::poll() {
     for (size_t field = 0; field < timeFields.size(); ++field)
       result.times.*timeFields[field] = message.at("times").at(field);
     // A GPU driver may be unusable after a fault, so start a new child for the next kernel.
-    if (!isEmulated(soFar.request) && soFar.outcome.verdict != Verdict::Pass &&
-        !soFar.checks.empty())
+    const bool mayHaveFaulted = !isEmulated(soFar.request) &&
+                                soFar.outcome.verdict != Verdict::Pass && !soFar.checks.empty();
+    if (mayHaveFaulted || message.at("holds_too_much"))
       stop();
     return result;
   }

@@ -71,6 +71,25 @@ TEST(Worker, RunningOutOfMemoryIsNotBlamed) {
   EXPECT_THAT(record.outcome.message, HasSubstr("512 MiB"));
 }
 
+TEST(Worker, IsReplacedIfItLeaksButNotIfItFreesItsMemory) {
+  if (__has_feature(address_sanitizer))
+    GTEST_SKIP() << "AddressSanitizer holds on to freed memory";
+  auto isReplaced = [](bool leaks) {
+    auto check = [=](const Request &request, const CheckOptions &) {
+      static std::string block;
+      block.assign(400 << 20, 'x');
+      if (!leaks)
+        std::string().swap(block);
+      return CheckResult{{request, std::to_string(getpid())}};
+    };
+    Worker worker(check, {});
+    const std::string first = worker.check({}).record.config;
+    return worker.check({}).record.config != first;
+  };
+  EXPECT_TRUE(isReplaced(/*leaks=*/true));
+  EXPECT_FALSE(isReplaced(/*leaks=*/false));
+}
+
 TEST(Worker, AFailureOfTheHarnessIsMarked) {
   Request broken = matmulRequest();
   broken.place.target = "none";
