@@ -38,7 +38,7 @@ bool isEveryElementRead(const Problem &problem, const Operand &operand) {
 
 HeldInput::HeldInput(const Problem &problem, const NamedOperand &input, const InputData &data,
                      Tensor &tensor)
-    : held(std::make_shared_for_overwrite<double[]>(1 + tensor.size())) {
+    : held(std::make_shared_for_overwrite<Array>(1 + tensor.size())) {
   if (input.role <= Role::Rhs && isFloat(problem.accumulator) &&
       isEveryElementRead(problem, *input.operand)) {
     summary.emplace();

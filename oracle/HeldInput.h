@@ -27,7 +27,9 @@ public:
   bool isFinite = false;
 
 private:
-  std::shared_ptr<double[]> held;
+  /// An array, since a vector would first be filled with zeros.
+  using Array = double[]; // NOLINT(modernize-avoid-c-arrays)
+  std::shared_ptr<Array> held;
 };
 
 } // namespace tilecheck::oracle

@@ -15,7 +15,7 @@ public:
   /// Returns data whose values are `inRow(row)(term)`. The result of `inRow` is reused, and so
   /// should hold whatever is costly to work out for a row.
   template <typename Function>
-  InputData data(Function inRow) const {
+  InputData data(const Function &inRow) const {
     if (runs.empty() || runs.front().isReduced || rows > maxRowsInTable)
       return dataByRuns(inRow);
     // Consecutive elements are in different rows.
@@ -31,7 +31,7 @@ private:
   static constexpr int64_t maxRowsInTable = 1 << 14;
 
   template <typename Function>
-  InputData dataByRuns(Function inRow) const {
+  InputData dataByRuns(const Function &inRow) const {
     return [*this, inRow](std::span<const int64_t> elements, std::span<double> values) {
       const Run inner = runs.empty() ? Run{true, 1, 1} : runs.front();
       for (size_t index = 0; index < elements.size();) {

@@ -47,7 +47,10 @@ void shuffleIndices(std::span<RowTerm> terms) {
   constexpr int64_t together = 16;
   forEachRange(std::ssize(terms), together, [&](Range some) {
     std::array<uint64_t, together> seeds;
-    std::array<Word, together> indices, counts, widths, isWalking;
+    std::array<Word, together> indices;
+    std::array<Word, together> counts;
+    std::array<Word, together> widths;
+    std::array<Word, together> isWalking;
     for (int64_t walk = 0; walk < together; ++walk) {
       const RowTerm &term = terms[some.first + std::min(walk, some.count - 1)];
       seeds[walk] = term.ofRow.bits();

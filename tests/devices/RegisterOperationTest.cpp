@@ -34,7 +34,6 @@ TEST(RegisterOperations, EqualTheGeneralRouteForEveryOpcode) {
   WorkgroupState workgroup{memory, memory.history.log, {0, 1, false}, false};
   Wave wave(program, maxLanes, 0, workgroup, 0);
   wave.setExec(wave.allLanes());
-  std::mt19937 random(21);
   int compared = 0;
   for (const auto &[name, opcode] : opcodes())
     for (const std::string &form :
@@ -42,6 +41,7 @@ TEST(RegisterOperations, EqualTheGeneralRouteForEveryOpcode) {
       const Instruction instruction = decode(form, generation, maxLanes);
       if (!instruction.operation.run)
         continue;
+      std::mt19937 random(compared);
       for (unsigned number = 0; number < 4; ++number)
         std::ranges::generate(wave.vector(number), std::ref(random));
       VectorResult expected;

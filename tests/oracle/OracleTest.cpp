@@ -9,6 +9,7 @@
 #include "tests/support/Problems.h"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -119,6 +120,29 @@ TEST(Oracle, RowsOfAnyLengthAddUpToTheirTargetSum) {
         oracle::rowsWithSum({problem, problem.lhs}, -11, 15, 1, oracle::Noise(length)), elements);
     EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0.0), -11) << length;
     EXPECT_THAT(row, testing::Not(testing::Contains(0))) << length;
+  }
+}
+
+TEST(Oracle, TermsOfATargetSumAreShuffled) {
+  // The second length needs 64-bit indices.
+  for (const int64_t length : {int64_t{1000}, int64_t{3} << 30}) {
+    const Problem problem =
+        parseProblem("k=" + std::to_string(length) + ": f32[] = f32[k] * f32[k]");
+    const oracle::Noise noise(5);
+    const oracle::InputData data = oracle::rowsWithSum({problem, problem.lhs}, 0, 15, 1, noise);
+    // For a target of 0, the terms that are shuffled to the places 2i and 2i + 1 cancel.
+    std::map<int64_t, double> pairSums;
+    std::map<int64_t, int> pairCounts;
+    std::vector<int64_t> elements(std::min<int64_t>(length, 400000));
+    std::iota(elements.begin(), elements.end(), 0);
+    const oracle::Values values = oracle::read(data, elements);
+    for (const int64_t term : elements) {
+      pairSums[noise[0].shuffled(term, length) / 2] += values[term];
+      ++pairCounts[noise[0].shuffled(term, length) / 2];
+    }
+    std::erase_if(pairSums, [&](const auto &pair) { return pairCounts[pair.first] < 2; });
+    EXPECT_THAT(pairSums, testing::AllOf(testing::Not(IsEmpty()),
+                                         testing::Each(testing::Pair(testing::_, 0))));
   }
 }
 

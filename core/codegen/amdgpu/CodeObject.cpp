@@ -251,6 +251,8 @@ llvm::Expected<std::vector<std::byte>> makeCodeObject(mlir::Operation *kernels,
         patch(emit(*module, *machine, llvm::CodeGenFileType::AssemblyFile).str().str());
     if (hooks.onAssembly)
       hooks.onAssembly(assembly);
+    if (!errors.empty())
+      return llvm::createStringError(errors);
     const auto assembled = mlir::ROCDL::assembleIsa(assembly, machine->getTargetTriple().str(),
                                                     chip, "", [&] { return kernels->emitError(); });
     if (mlir::failed(assembled))

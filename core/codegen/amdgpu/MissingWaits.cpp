@@ -22,7 +22,8 @@ std::string withNopsAfterLongMfmas(const std::string &assembly) {
 /// On RDNA4, LLVM keeps one pending write for both halves of VCC. A vector write to `vcc_hi`, which
 /// is a spare register in waves of 32, makes it forget a scalar write to `vcc_lo`, and the reverse.
 std::string withWaitsAroundVccHi(const std::string &assembly) {
-  static const Regex line(R"((\t[sv]_\w+ [^;\n]*\bvcc_hi\b.*\n))");
+  // Leaves out s_load and s_buffer_load, which end the hazard and may be in a clause.
+  static const Regex line(R"((\t(?:v_|s_[^lb]|s_l[^o]|s_b[^u])\w+ [^;\n]*\bvcc_hi\b.*\n))");
   const std::string wait = "\ts_wait_alu depctr_sa_sdst(0) depctr_va_vcc(0)\n";
   return line.replaceAll(assembly, wait + "\\1" + wait);
 }

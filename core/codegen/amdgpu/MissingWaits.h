@@ -11,7 +11,7 @@ namespace tilecheck::tile {
 
 using AssemblyPatch = std::string (*)(const std::string &assembly);
 
-/// Returns null if the module's code cannot lack a wait.
+/// Returns null if the module needs no patch.
 AssemblyPatch patchForMissingWaits(const llvm::Module &module, std::string_view chip);
 
 } // namespace tilecheck::tile

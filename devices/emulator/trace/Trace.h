@@ -52,7 +52,7 @@ struct Step {
   static constexpr int numberBits = 18;
 
   StepKind kind : 4;
-  /// The fields before `number` are for loads and stores. `bytes` is for each lane.
+  /// The fields before `number` are mostly for loads and stores. `bytes` is for each lane.
   uint32_t bytes : 5 = 0;
   uint32_t isShared : 1 = 0, isSigned : 1 = 0;
   /// For `d16`, which accesses one half of a register.
