@@ -86,6 +86,7 @@ TEST(Traces, LoadEveryWidthInEveryPatternOfLanes) {
        {"v_mov_b32 v3, 8", "v_mov_b32 v3, v0", "v_mov_b32 v3, v1", "v_lshlrev_b32 v3, 1, v0",
         "v_mul_u32_u24 v3, 12, v0", "v_and_b32 v3, 0xf0, v1",
         "v_and_b32 v3, 7, v0; v_lshlrev_b32 v3, 5, v3",
+        "v_and_b32 v3, 15, v0; v_lshlrev_b32 v3, 5, v3",
         "v_and_b32 v3, 31, v0; v_lshlrev_b32 v3, 4, v3"})
     for (const char *load : {"u8 v4", "i16 v4", "u16 v4", "d16_hi_b16 v4", "b32 v4", "b64 v[4:5]",
                              "b96 v[4:6]", "b128 v[4:7]"})

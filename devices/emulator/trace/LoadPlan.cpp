@@ -5,59 +5,55 @@
 #include <algorithm>
 #include <bit>
 #include <climits>
+#include <utility>
 
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
 
 namespace tilecheck::emulator {
-namespace {
 
-template <size_t count>
-void loadQuads(uint32_t lanes, const std::byte *start, const int32_t *offsets, Lanes *words) {
-  using detail::FourWords;
-  for (size_t lane = 0; lane < lanes; lane += 8) {
-    std::array<FourWords, 2> quads;
-    std::memcpy(quads.data(), start + offsets[lane], sizeof(FourWords));
-    std::memcpy(&quads[1], start + offsets[lane + 4], sizeof(FourWords));
-    auto store = [&]<size_t word> {
-      const auto spread = __builtin_shufflevector(quads[0], quads[1], word, word, word, word,
-                                                  4 + word, 4 + word, 4 + word, 4 + word);
-      std::memcpy(&words[word][lane], &spread, sizeof spread);
-    };
-    [&]<size_t... word>(std::index_sequence<word...>) {
-      (store.template operator()<word>(), ...);
-    }(std::make_index_sequence<count>());
-  }
-}
-
-} // namespace
-
-LoadPlan::LoadPlan(const LanePattern &pattern, uint32_t waveLanes) : waveLanes(waveLanes) {
-  const uint64_t allLanes = ~uint64_t{0} >> (64 - waveLanes);
-  writesAllLanes = (pattern.lanes | pattern.zeroed) == allLanes;
-  auto allEqual = [&](auto otherLane) {
-    for (uint32_t lane = 0; lane < waveLanes; ++lane)
-      if (pattern.offsets[lane] != pattern.offsets[otherLane(lane)])
-        return false;
-    return true;
-  };
-  while (!allEqual([&](uint32_t lane) { return lane % period; }))
-    period *= 2;
-  if (pattern.lanes == allLanes)
+LoadPlan::LoadPlan(const LanePattern &pattern, uint32_t waveLanes) : pattern(pattern) {
+  method = waveLanes == 32 ? chooseMethod<32>() : chooseMethod<64>();
+  if (std::cmp_equal(std::popcount(pattern.lanes), waveLanes))
     stride = pattern.offsets[1];
   for (uint32_t lane = 0; lane < waveLanes; ++lane)
     if (pattern.offsets[lane] != int64_t{pattern.offsets[1]} * lane)
       stride.reset();
-  if (planWindows(pattern))
-    method = Method::Windows;
-  else if (pattern.lanes == allLanes && allEqual([](uint32_t lane) { return lane / 4 * 4; }))
-    method = Method::Quads;
-  else if (pattern.lanes == allLanes && period < waveLanes)
-    method = Method::Repeats;
 }
 
-bool LoadPlan::planWindows(const LanePattern &pattern) {
+template <uint32_t lanes>
+LoadPlan::Method LoadPlan::chooseMethod() {
+  constexpr uint64_t allLanes = ~uint64_t{0} >> (64 - lanes);
+  if (planWindows())
+    return (pattern.lanes | pattern.zeroed) == allLanes ? loadWindows<lanes>
+                                                        : loadSomeWindows<lanes>;
+  if (pattern.lanes != allLanes)
+    return loadLaneByLane;
+  // Whether each lane has the address of the lane whose number is its own ANDed with `mask`.
+  auto dependsOnlyOn = [&](uint32_t mask) {
+    for (uint32_t lane = 0; lane < lanes; ++lane)
+      if (pattern.offsets[lane] != pattern.offsets[lane & mask])
+        return false;
+    return true;
+  };
+  Method chosen = nullptr;
+  withSize(pattern.bytes, [&]<size_t bytes> {
+    if (dependsOnlyOn(~3U))
+      chosen = loadQuads<lanes, (bytes + 3) / 4>;
+    else if (dependsOnlyOn(7))
+      chosen = loadRepeats<lanes, bytes, 8>;
+    else if (dependsOnlyOn(15))
+      chosen = loadRepeats<lanes, bytes, 16>;
+    else if (dependsOnlyOn(31))
+      chosen = loadRepeats<lanes, bytes, 32>;
+    else
+      chosen = loadRepeats<lanes, bytes, lanes>;
+  });
+  return chosen;
+}
+
+bool LoadPlan::planWindows() {
   if (pattern.bytes > 4)
     return false;
   bool fits = true;
@@ -79,57 +75,75 @@ bool LoadPlan::planWindows(const LanePattern &pattern) {
   return fits;
 }
 
-void LoadPlan::loadWindows(const std::byte *start, Lanes &target) const {
-  const uint32_t lanes = waveLanes;
+template <uint32_t lanes>
+void LoadPlan::loadWindows(const LoadPlan &plan, const std::byte *start, Lanes *words) {
+  Lanes &target = *words;
 #ifdef __AVX2__
   auto windowOf = [&](size_t lane) {
-    return reinterpret_cast<const __m128i_u *>(start + windows[lane / 4]);
+    return reinterpret_cast<const __m128i_u *>(start + plan.windows[lane / 4]);
   };
-  for (size_t first = 0; first < lanes; first += 32)
 #pragma clang loop unroll(full)
-    for (size_t step = 0; step < 32; step += 8) {
-      const size_t lane = first + step;
-      *reinterpret_cast<__m256i *>(&target[lane]) =
-          _mm256_shuffle_epi8(_mm256_loadu2_m128i(windowOf(lane + 4), windowOf(lane)),
-                              *reinterpret_cast<const __m256i *>(&shuffles[lane]));
-    }
+  for (size_t lane = 0; lane < lanes; lane += 8) {
+    *reinterpret_cast<__m256i *>(&target[lane]) =
+        _mm256_shuffle_epi8(_mm256_loadu2_m128i(windowOf(lane + 4), windowOf(lane)),
+                            *reinterpret_cast<const __m256i *>(&plan.shuffles[lane]));
+  }
 #else
   for (size_t lane = 0; lane < lanes; ++lane) {
-    auto bytes = std::bit_cast<std::array<int8_t, 4>>(shuffles[lane]);
+    auto bytes = std::bit_cast<std::array<int8_t, 4>>(plan.shuffles[lane]);
     for (int8_t &byte : bytes)
-      byte = byte < 0 ? 0 : static_cast<int8_t>(start[windows[lane / 4] + byte]);
+      byte = byte < 0 ? 0 : static_cast<int8_t>(start[plan.windows[lane / 4] + byte]);
     target[lane] = std::bit_cast<uint32_t>(bytes);
   }
 #endif
 }
 
-void LoadPlan::load(const LanePattern &pattern, const std::byte *start, Lanes *words) const {
-  const uint32_t count = (pattern.bytes + 3) / 4;
-  switch (method) {
-  case Method::Windows: {
-    Lanes values{};
-    loadWindows(start, values);
-    copyLanes(pattern.lanes | pattern.zeroed, values, *words);
-    return;
+template <uint32_t lanes>
+void LoadPlan::loadSomeWindows(const LoadPlan &plan, const std::byte *start, Lanes *words) {
+  Lanes values{};
+  loadWindows<lanes>(plan, start, &values);
+  copyLanes(plan.pattern.lanes | plan.pattern.zeroed, values, *words);
+}
+
+/// The lanes load whole words, since narrower loads would have been planned as windows.
+template <uint32_t lanes, size_t count>
+void LoadPlan::loadQuads(const LoadPlan &plan, const std::byte *start, Lanes *words) {
+  const int32_t *offsets = plan.pattern.offsets.data();
+  using detail::FourWords;
+  for (size_t lane = 0; lane < lanes; lane += 8) {
+    std::array<FourWords, 2> quads;
+    std::memcpy(quads.data(), start + offsets[lane], sizeof(FourWords));
+    std::memcpy(&quads[1], start + offsets[lane + 4], sizeof(FourWords));
+    auto store = [&]<size_t word> {
+      const auto spread = __builtin_shufflevector(quads[0], quads[1], word, word, word, word,
+                                                  4 + word, 4 + word, 4 + word, 4 + word);
+      std::memcpy(&words[word][lane], &spread, sizeof spread);
+    };
+    [&]<size_t... word>(std::index_sequence<word...>) {
+      (store.template operator()<word>(), ...);
+    }(std::make_index_sequence<count>());
   }
-  case Method::Quads:
-    // One word for each lane would have been loaded as windows.
-    withSize(pattern.bytes, [&]<size_t bytes> {
-      loadQuads<(bytes + 3) / 4>(waveLanes, start, pattern.offsets.data(), words);
-    });
-    return;
-  case Method::Repeats:
-    gatherLanes(pattern.bytes, ~uint64_t{0} >> (64 - period), start, pattern.offsets.data(), words);
-    for (Lanes &word : std::span(words, count))
-      for (uint32_t lane = period, mask = period - 1; lane < waveLanes; lane += 8)
-        std::memcpy(&word[lane], &word[lane & mask], 8 * sizeof(uint32_t));
-    return;
-  case Method::LaneByLane:
-    gatherLanes(pattern.bytes, pattern.lanes, start, pattern.offsets.data(), words);
-    for (uint32_t word = 0; pattern.zeroed != 0 && word < count; ++word)
-      copyLanes(pattern.zeroed, Lanes{}, words[word]);
-    return;
+}
+
+template <uint32_t lanes, size_t bytes, uint32_t period>
+void LoadPlan::loadRepeats(const LoadPlan &plan, const std::byte *start, Lanes *words) {
+  for (size_t first = 0; first < period; first += 8) {
+    // These words stay in the host's registers.
+    std::array<Lanes, (bytes + 3) / 4> loaded;
+    detail::gatherEight<bytes>(start, &plan.pattern.offsets[first], loaded.data(), 0);
+#pragma clang loop unroll(full)
+    for (size_t word = 0; word < loaded.size(); ++word)
+#pragma clang loop unroll(full)
+      for (size_t repeat = 0; repeat < lanes; repeat += period)
+        std::memcpy(&words[word][first + repeat], loaded[word].data(), 8 * sizeof(uint32_t));
   }
+}
+
+void LoadPlan::loadLaneByLane(const LoadPlan &plan, const std::byte *start, Lanes *words) {
+  const LanePattern &pattern = plan.pattern;
+  gatherLanes(pattern.bytes, pattern.lanes, start, pattern.offsets.data(), words);
+  for (uint32_t word = 0; pattern.zeroed != 0 && 4 * word < pattern.bytes; ++word)
+    copyLanes(pattern.zeroed, Lanes{}, words[word]);
 }
 
 } // namespace tilecheck::emulator

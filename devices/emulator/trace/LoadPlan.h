@@ -25,35 +25,38 @@ public:
   LoadPlan(const LanePattern &pattern, uint32_t waveLanes);
 
   /// Writes the pattern's `lanes` and `zeroed`.
-  void load(const LanePattern &pattern, const std::byte *start, Lanes *words) const;
+  void load(const std::byte *start, Lanes *words) const { method(*this, start, words); }
 
-  /// Whether `loadWindows` does all that `load` does.
-  bool isOnlyWindows() const { return method == Method::Windows && writesAllLanes; }
-  void loadWindows(const std::byte *start, Lanes &target) const;
   /// The distance from each lane's address to the next one's, if all lanes load and it is constant.
   std::optional<int32_t> stride;
 
 private:
-  enum class Method : uint8_t {
-    /// Every four lanes read at most a word each, from within 16 bytes. Those bytes are loaded, and
-    /// shuffled into place.
-    Windows,
-    /// Every four lanes read the same bytes.
-    Quads,
-    /// The lanes from `period` on repeat the ones before.
-    Repeats,
-    LaneByLane
-  };
+  using Method = void (*)(const LoadPlan &, const std::byte *start, Lanes *words);
 
-  /// Returns whether `Method::Windows` applies.
-  bool planWindows(const LanePattern &pattern);
+  template <uint32_t lanes>
+  Method chooseMethod();
+  /// Returns whether `loadWindows` applies.
+  bool planWindows();
 
-  Method method = Method::LaneByLane;
-  bool writesAllLanes;
-  uint32_t waveLanes, period = 8;
+  /// Every four lanes read at most a word each, from within 16 bytes. Those bytes are loaded, and
+  /// shuffled into place.
+  template <uint32_t lanes>
+  static void loadWindows(const LoadPlan &plan, const std::byte *start, Lanes *words);
+  template <uint32_t lanes>
+  static void loadSomeWindows(const LoadPlan &plan, const std::byte *start, Lanes *words);
+  /// Every four lanes read the same bytes.
+  template <uint32_t lanes, size_t count>
+  static void loadQuads(const LoadPlan &plan, const std::byte *start, Lanes *words);
+  /// All lanes load, and those from `period` on repeat the ones before.
+  template <uint32_t lanes, size_t bytes, uint32_t period>
+  static void loadRepeats(const LoadPlan &plan, const std::byte *start, Lanes *words);
+  static void loadLaneByLane(const LoadPlan &plan, const std::byte *start, Lanes *words);
+
+  Method method;
   std::array<int32_t, maxLanes / 4> windows{};
   /// For each byte of each lane, its place in the window. The top bit stands for a zero.
   Lanes shuffles{};
+  LanePattern pattern;
 };
 
 } // namespace tilecheck::emulator

@@ -32,8 +32,8 @@ enum class StepKind : uint8_t {
   /// added to.
   Load,
   Store,
-  /// Like `Load`, for whole vector registers and a plan of `LoadPlan::Method::Windows`.
-  LoadWindows,
+  /// Like `Load`, for whole vector registers and with no sign extension.
+  LoadRegisters,
   /// The first vector register. The offset, at which all lanes load the same words.
   Broadcast,
   /// A vector register. The offset, from which the lanes load consecutive words, or half words.

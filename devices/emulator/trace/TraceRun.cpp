@@ -66,6 +66,7 @@ private:
     // Local copies, which the compiler need not reload after each store to a register.
     const std::array memories{global, shared.data()};
     const auto *const operationsOf = operations.data();
+    const LoadPlan *const plans = launch.loadPlans.data();
     Lanes *registers = nullptr;
     for (const uint32_t *next = steps.data(), *end = next + steps.size(); next != end;) {
       const auto step = std::bit_cast<Step>(*next++);
@@ -79,8 +80,8 @@ private:
         loadHalfWords<lanes>(memory + *next++, registers[step.number]);
       } else if (step.kind == StepKind::Broadcast) {
         broadcast<lanes>(memory + *next++, step.bytes, &registers[step.number]);
-      } else if (step.kind == StepKind::LoadWindows) {
-        launch.loadPlans[next[0]].loadWindows(memory + next[1], registers[step.number]);
+      } else if (step.kind == StepKind::LoadRegisters) {
+        plans[next[0]].load(memory + next[1], &registers[step.number]);
         next += 2;
       } else {
         next = runRareStep(step, next);
@@ -149,12 +150,12 @@ private:
   void load(Step step, uint32_t patternIndex, const std::byte *start) {
     const LanePattern &pattern = launch.patterns[patternIndex];
     const LoadPlan &plan = launch.loadPlans[patternIndex];
-    if (!step.isSigned && !step.isHalf) [[likely]] {
-      plan.load(pattern, start, &slot(step.number));
+    if (!step.isSigned && !step.isHalf) {
+      plan.load(start, &slot(step.number));
       return;
     }
     Lanes values{};
-    plan.load(pattern, start, &values);
+    plan.load(start, &values);
     writeField(step, pattern.lanes | pattern.zeroed, values, slot(step.number));
   }
 

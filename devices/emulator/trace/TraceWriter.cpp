@@ -13,7 +13,7 @@ StepKind fastestKindFor(Step step, const LoadPlan &plan) {
     return StepKind::LoadWords;
   if (plan.stride == 2 && step.bytes == 2)
     return StepKind::LoadHalfWords;
-  return plan.isOnlyWindows() ? StepKind::LoadWindows : StepKind::Load;
+  return StepKind::LoadRegisters;
 }
 
 } // namespace
