@@ -73,6 +73,28 @@ template <size_t bytes, typename Offset>
   }
 }
 
+/// Loads a whole wave's bytes at once, if they are consecutive. Returns whether they are.
+template <size_t bytes, typename Offset>
+[[gnu::always_inline]] inline bool loadIfConsecutive(uint64_t lanes, const std::byte *start,
+                                                     const Offset *offsets, Lanes &words) {
+  const uint32_t count = lanes >> 32 == 0 ? 32 : 64;
+  if (lanes != ~uint64_t{0} >> (64 - count) ||
+      offsets[count - 1] - offsets[0] != static_cast<Offset>(bytes * (count - 1)))
+    return false;
+  Offset differences = 0;
+  forEachLane(count,
+              [&](size_t lane) { differences |= offsets[lane] ^ (offsets[0] + bytes * lane); });
+  if (differences != 0)
+    return false;
+  const std::byte *__restrict first = start + offsets[0];
+  forEachLane(count, [&](size_t lane) {
+    std::conditional_t<bytes == 2, uint16_t, uint32_t> value = 0;
+    std::memcpy(&value, first + bytes * lane, bytes);
+    words[lane] = value;
+  });
+  return true;
+}
+
 /// Calls `eight(first)` for each aligned group of eight lanes that are all in `lanes`, and
 /// `one(lane)` for the other lanes, in ascending order.
 template <typename Eight, typename One>
@@ -103,6 +125,9 @@ template <typename Offset>
 void gatherLanes(uint32_t bytes, uint64_t lanes, const std::byte *start, const Offset *offsets,
                  Lanes *words) {
   withSize(bytes, [=]<size_t size> {
+    if constexpr (size == 2 || size == 4)
+      if (detail::loadIfConsecutive<size>(lanes, start, offsets, *words))
+        return;
     auto one = [=](uint32_t lane) { putLane<size>(words, lane, start + offsets[lane]); };
     auto eight = [=](uint32_t first) { detail::gatherEight<size>(start, offsets, words, first); };
     detail::forEachGroup(lanes, eight, one);

@@ -1,5 +1,7 @@
 #include "devices/emulator/trace/TraceWriter.h"
 
+#include <utility>
+
 namespace tilecheck::emulator {
 namespace {
 
@@ -39,9 +41,13 @@ void TraceWriter::addAccess(Step step, const Access &access, uint64_t start, uin
                             uint64_t zeroed, size_t instruction) {
   const uint64_t first = lanes == 0 ? 0 : access.offsets[std::countr_zero(lanes)];
   auto forEachOffset = [&](auto body) {
-    forEachBit(trace.lanes, lanes, [&](size_t lane, bool isAccessed) {
+    auto visit = [&](size_t lane, bool isAccessed) {
       body(lane, static_cast<int32_t>(access.offsets[lane] - first) & -int32_t{isAccessed});
-    });
+    };
+    if (std::cmp_equal(std::popcount(lanes), trace.lanes)) [[likely]]
+      forEachLane(trace.lanes, [&](size_t lane) { visit(lane, /*isAccessed=*/true); });
+    else
+      forEachBit(trace.lanes, lanes, visit);
   };
   auto hasPattern = [&](const LanePattern &pattern) {
     int32_t differences = 0;

@@ -124,7 +124,8 @@ void Tracer::traceStep(const Instruction &instruction, uint64_t executed) {
 Taint Tracer::taintOf(std::span<const RegisterUse> uses, uint64_t lanes) const {
   Taint taint = Taint::Fixed;
   for (const RegisterUse &use : uses)
-    taint = std::max(taint, taints->of(use, lanes));
+    if (taints->watched.has(use.id))
+      taint = std::max(taint, taints->of(use, lanes));
   return taint;
 }
 
