@@ -22,6 +22,8 @@ TEST(DotProducts, AnInlineConstantFillsBothHalves) {
   EXPECT_EQ(wave.evaluate("v_dot2_f32_bf16 v0, v1, 2.0, 0", {0, 0x40403f80}), 0x41000000U);
   EXPECT_EQ(wave.evaluate("v_dot2_bf16_bf16 v0, v1, 2.0, 1.0", {0, 0x40403f80}), 0x4110U);
   EXPECT_EQ(wave.evaluate("v_dot2_f16_f16 v0, v1, 2.0, 1.0", {0, 0x42003c00}), 0x4880U);
+  // The same with an output modifier: 2 × 0.125 + 2 × 0.25.
+  EXPECT_EQ(wave.evaluate("v_dot2_f32_bf16 v0, v1, 2.0, 0 clamp", {0, 0x3e803e00}), 0x3f400000U);
   // This one takes the constant in its low half only.
   EXPECT_EQ(wave.evaluate("v_dot2_f32_f16 v0, v1, 2.0, 0", {0, 0x42003c00}), 0x40000000U);
 }

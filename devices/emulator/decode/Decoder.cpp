@@ -82,7 +82,8 @@ public:
       name += " lds";
     Instruction instruction = name.starts_with("v_pk_") ? decodePacked() : decodeSingle();
     if (name.starts_with("v_dot2") && name.ends_with("f16"))
-      placeDotConstants(instruction);
+      placeDotConstants(instruction.compute == computeModified ? instruction.halves[0]
+                                                               : instruction);
     if (!statement.modifiers.empty())
       refuse(fmt::format("the modifier {} of {}", statement.modifiers.begin()->first, printed));
     return instruction;
