@@ -11,6 +11,10 @@ namespace {
 /// A launch with more wave-instructions than this is not surveyed. It is some seconds' work.
 constexpr double maxSurveyedInstructions = 1e8;
 
+/// A survey lists every page of a huge buffer, so its pages are larger than an OutputMemory's.
+constexpr uint64_t surveyPageBytes = 1024;
+static_assert(surveyPageBytes % OutputMemory::pageBytes == 0);
+
 uint64_t pageKeyOf(size_t buffer, uint64_t page) { return uint64_t{buffer} << 48 | page; }
 
 const KernelInfo &entryOf(const CodeObject &object, const Launch &launch) {
@@ -46,7 +50,7 @@ private:
     forEachLaneIn(pages ? access.lanes : 0, [&](uint32_t lane) {
       for (const uint64_t offset :
            {access.offsets[lane], access.offsets[lane] + access.bytes - 1}) {
-        const uint64_t page = offset / OutputMemory::pageBytes;
+        const uint64_t page = offset / surveyPageBytes;
         if (page == std::exchange(previous, page))
           continue;
         std::vector<uint64_t> &workgroups = (*pages)[pageKeyOf(index, page)];
@@ -171,8 +175,8 @@ OutputMemory::PageFilter SamplePlanner::pagesOfSkipped(size_t launch, size_t buf
     return [isWritten = mayWrite(entryOf(object, kernel.launches[launch]), kernel.launches[launch],
                                  buffer)](uint64_t) { return isWritten; };
   return [&writers = surveys[launch]->writers, buffer,
-          ran = std::unordered_set(ran.begin(), ran.end())](uint64_t page) {
-    const auto found = writers.find(pageKeyOf(buffer, page));
+          ran = std::unordered_set(ran.begin(), ran.end())](uint64_t offset) {
+    const auto found = writers.find(pageKeyOf(buffer, offset / surveyPageBytes));
     return found != writers.end() &&
            !std::ranges::all_of(found->second, [&](uint64_t each) { return ran.contains(each); });
   };

@@ -26,7 +26,7 @@ OutputMemory::Page &OutputMemory::pageAt(uint64_t offset) {
     for (const LazyWrite &lazy : lazyWrites)
       lazy.applyTo(number, page->second);
     for (const auto &[since, isStale] : staleMarks)
-      if (isStale(number))
+      if (isStale(number * pageBytes))
         page->second.markStale(since);
   }
   lastPage = {number, &page->second};

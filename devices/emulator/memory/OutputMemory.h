@@ -48,8 +48,11 @@ public:
   /// Copies from another memory, or from this one. Bytes that are undefined there become so here.
   void copy(uint64_t offset, uint64_t bytes, OutputMemory &source, uint64_t sourceOffset);
 
-  using PageFilter = std::function<bool(uint64_t page)>;
-  static constexpr uint64_t pageBytes = 1024;
+  /// Takes the offset at which a page begins.
+  using PageFilter = std::function<bool(uint64_t offset)>;
+  /// Pages are small, since a tile may store one element in each, and a page with its stamps takes
+  /// up to nine times its size.
+  static constexpr uint64_t pageBytes = 256;
   /// Says that workgroups which a sample skipped may have written these pages. Bytes there that
   /// were stored before `since` are then no longer known.
   void markStale(Stamp since, const PageFilter &isStale);

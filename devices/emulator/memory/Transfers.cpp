@@ -55,7 +55,7 @@ void OutputMemory::Page::markStale(Stamp since) {
 void OutputMemory::markStale(Stamp since, const PageFilter &isStale) {
   staleMarks.emplace_back(since, isStale);
   for (auto &[number, page] : pages)
-    if (isStale(number))
+    if (isStale(number * pageBytes))
       page.markStale(since);
 }
 
