@@ -3,6 +3,7 @@
 #include "core/config/LoopNest.h"
 #include "core/config/PathRules.h"
 #include "core/config/Schedule.h"
+#include "core/config/Verifier.h"
 #include "core/problem/Arithmetic.h"
 
 #include <algorithm>
@@ -103,6 +104,7 @@ bool isValid(const Schedule &schedule, const GemmShape &shape, const Target &tar
           ? formatOf(shape.accumulator).bytesOf(product(m) * product(n) * schedule.batchTile)
           : 0;
   return threads <= target.architecture->maxWorkgroupThreads &&
+         schedule.batchTile * product(m) * product(n) * product(k) <= maxTileElements &&
          copiesEvenly(shape.leftTransposed ? m : k) &&
          copiesEvenly(shape.rightTransposed ? k : n) &&
          sumBytes + sharedBytes(shape, k, (product(m) + product(n)) * schedule.batchTile,

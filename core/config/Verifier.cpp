@@ -12,9 +12,6 @@ namespace {
 
 using MaybeViolation = std::optional<ConfigViolation>;
 
-/// Far above any tile that a GPU can hold, and low enough that no product here overflows.
-constexpr int64_t maxTileElements = int64_t{1} << 24;
-
 template <typename... Args>
 ConfigViolation badConfig(fmt::format_string<Args...> message, Args &&...args) {
   return {Verdict::BadConfig, fmt::format(message, std::forward<Args>(args)...)};

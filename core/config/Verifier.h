@@ -10,6 +10,10 @@
 
 namespace tilecheck {
 
+/// The limit on a tile's size along one loop, and on the multiply-adds of one step. It is low
+/// enough that no product of tile sizes overflows.
+inline constexpr int64_t maxTileElements = int64_t{1} << 24;
+
 struct ConfigViolation {
   /// BadConfig, or Resource for an otherwise valid config that exceeds the target's limits.
   Verdict verdict = Verdict::BadConfig;

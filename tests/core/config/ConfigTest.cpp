@@ -123,6 +123,17 @@ TEST(Verifier, RefusesEachBrokenRule) {
   }
 }
 
+TEST(Heuristics, ShrinkAStepThatFitsSharedMemoryButHasTooManyMultiplyAdds) {
+  const Problem problem = parseProblem(
+      "mo=2 m=129 no=8 n=1 ko=4 k=1 i=32: f32[mo,m,no,n] = f4E2M1FN[mo,m,ko,k,i] scaled "
+      "f8E8M0FNU[mo,m,ko,k] * f4E2M1FN[no,n,ko,k,i] scaled f8E8M0FNU[no,n,ko,k]");
+  const Target &target = targetNamed("gfx950");
+  ConfigOptions options;
+  options.set("intrinsic=MFMA_SCALE_F32_32x32x64_F4E2M1FN");
+  const Config config = std::get<Config>(chooseConfig(problem, target, Path::Mma, options));
+  EXPECT_EQ(verifyConfig(problem, target, config).value_or(ConfigViolation{}).message, "");
+}
+
 TEST(ConfigText, RefusalsNameTheField) {
   EXPECT_THAT([] { parseConfig("fast loops=0"); }, refusesWith("there is no path 'fast'"));
   EXPECT_THAT([] { parseConfig("v9 mma"); }, refusesWith("format v9"));
