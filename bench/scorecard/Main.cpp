@@ -92,8 +92,12 @@ int score(const Options &options) {
   std::vector<Job> jobs;
   for (int seed = options.firstSeed; seed < options.firstSeed + options.seeds; ++seed)
     for (const Row &row : rows)
-      jobs.push_back(
-          {fileOf(row, seed), [&, seed] { return Json(hunt(row.tested, seed, folder)); }});
+      jobs.push_back({fileOf(row, seed), [&, seed] {
+                        // Two campaigns may make a finding of the same name at once, so each has
+                        // its own folder.
+                        const OutputFolder own(fileOf(row, seed).replace_extension());
+                        return Json(hunt(row.tested, seed, own));
+                      }});
   for (const Row &row : rows)
     jobs.push_back({fileOf(row, "shapes"), [&] {
                       return Json{{"kind", "shapes"},
